@@ -1,0 +1,1 @@
+"""Adding cases, and learning what they catch."""

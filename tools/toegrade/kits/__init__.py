@@ -1,0 +1,1 @@
+"""Packages for other machines: the student kit, the Canvas archive and Gradescope."""

@@ -1,0 +1,1 @@
+"""Working out how a game is spoken to, and refereeing it."""

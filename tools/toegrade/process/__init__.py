@@ -1,0 +1,1 @@
+"""Starting, confining and talking to programs, and finding the tools that build them."""

@@ -1,0 +1,1 @@
+"""Renderings of one result: terminal, page and JUnit XML."""

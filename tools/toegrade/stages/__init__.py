@@ -1,0 +1,1 @@
+"""The steps that a submission flows through. `pipeline` puts them in order."""
