@@ -1,0 +1,255 @@
+"""Which of a submission's files are which program.
+
+Each file with a main() is a candidate, starters and stubs aside. A program is the candidate that
+has its name. Where none has, or several have, the candidates are run and told apart by how they
+behave. Where that too leaves a choice, we say so and do not pick.
+"""
+
+from __future__ import annotations
+
+import codecs
+import functools
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+
+from ..model import Sources
+from ..text import listing, shorten, wide_encoding
+from .unpack import ARCHIVE, HEADER, REPEAT, SOURCE
+
+MAX_TRIED = 10  # unnamed candidates that are built and run, the likeliest first
+
+_HINTS = {"toe": r"^(?!.*check).*(toe|ttt|game)", "toecheck": "check", "project2": "proj|p2|toe"}
+_BACKUP = re.compile(r"(?i)(?<![a-z])(old|bak|backups?|copy|orig|drafts?|trash)(?![a-z])")
+_NOT_CODE = re.compile(
+    r"""//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n]){1,4}'""", re.S
+)
+_INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n\0]{1,200})[">]')
+_DEFINITION = re.compile(r"\b(?!(?:if|for|while|switch)\b)(\w+)\s*\([^(){};]*\)[\w\s]*\{")
+_MAIN = re.compile(r"\bmain\s*\([^{};]{0,200}(\{|\)\s*int\s+argc)")
+_WORK = re.compile(r"\b(for|while|goto|cin|stdin|ifstream|new|throw)\b|[*\]]\s*\w*\s*=(?!=)|->")
+_IDLE_CALLS = {"printf", "puts", "fprintf", "fputs", "exit", "return", "if", "main"}
+_ROOM = "src/" * 4  # lets "../board.h" be placed above a file that was handed in with no folder
+
+
+@dataclass(frozen=True)
+class Selection:
+    found: dict[str, Sources] = field(default_factory=dict)
+    missing: dict[str, str] = field(default_factory=dict)  # certainly not there: its rows fail
+    unsure: dict[str, str] = field(default_factory=dict)  # the cause: its rows are `review`
+    untouched_starter: bool = False
+
+
+def choose(
+    files: Mapping[str, bytes],
+    programs: tuple[str, ...],
+    identify: Callable[[Sources], str | None],
+) -> Selection:
+    """Each program's sources. `identify` runs a candidate, and names what it behaves as."""
+    tree = _Tree({name: _for_compiler(files[name]) for name in _without_grader(files)})
+    stubs = [name for name in tree.mains if tree.is_stub(name)]
+    candidates = [name for name in tree.mains if name not in stubs]
+    behaviour = functools.cache(lambda name: identify(tree.sources(name)))
+    spare = tree.distinct(name for name in candidates if _stem(name) not in programs)
+    spare.sort(key=lambda name: not any(_hints_at(name, program) for program in programs))
+    tried, untried = spare[:MAX_TRIED], spare[MAX_TRIED:]
+
+    found, missing, unsure = {}, {}, {}
+    for program in programs:
+        likely = tree.distinct(_current(name for name in candidates if _stem(name) == program))
+        doubtful = []
+        if 1 < len(likely) <= MAX_TRIED:
+            likely = [name for name in likely if behaviour(name) == program] or likely
+        elif not likely and len(programs) == 1 and len(_current(spare)) == 1:
+            likely = _current(spare)
+        elif not likely:
+            unknown = [name for name in tried if behaviour(name) is None]
+            hinted = [name for name in unknown if _hints_at(name, program)]
+            # toe.c with a misspelt main() is still toe, and its author needs the compiler's words.
+            mainless = [name for name in tree.helpers if _stem(name) == program]
+            likely = _current(name for name in tried if behaviour(name) == program)
+            doubtful = unknown + untried
+            if not likely and not doubtful:
+                likely = tree.distinct(_current(mainless))
+            elif not likely and len(doubtful) <= len(programs) and len(hinted) == 1:
+                likely = hinted
+        if len(likely) == 1:
+            found[program] = tree.sources(likely[0])
+        elif likely:
+            unsure[program] = f"{_names(likely, 'and')} are equally likely to be {program}."
+        elif doubtful:
+            unsure[program] = (
+                f"No file is named {program}.c or {program}.cpp, and we could not tell by "
+                f"building and running it whether {_names(doubtful, 'or')} is {program}."
+            )
+        elif idle := [name for name in stubs if _stem(name) == program]:
+            missing[program] = f"{posixpath.basename(idle[0])} is still a starter: it does nothing."
+        else:
+            missing[program] = f"There is no {program}.c or {program}.cpp."
+    return Selection(found, missing, unsure, bool(stubs) and not candidates and not found)
+
+
+class _Tree:
+    """A submission's files, and how they refer to one another."""
+
+    def __init__(self, files: dict[str, bytes]) -> None:
+        self.files = files
+        self.text = {name: _blank(data.decode("latin-1"), "/") for name, data in files.items()}
+        self.code = {name: _blank(text, "\"'") for name, text in self.text.items()}
+        self.namesakes: dict[str, list[str]] = {}
+        for name in files:
+            self.namesakes.setdefault(_plain(name), []).append(name)
+        compiled = [name for name in files if re.search(rf"(?i)\.({SOURCE})$", name)]
+        with_main = {name for name in files if _MAIN.search(self.code[name])}
+        self.mains = [name for name in compiled if with_main & self.place([name])[0].keys()]
+        self.helpers = [n for n in compiled if n not in self.mains and self.code[n].strip()]
+
+    def resolve(self, spelled: str, includer: str) -> str | None:
+        """The file that an #include means, whatever its case, folder or Canvas suffix."""
+        wanted = _beside(includer, spelled.replace("\\", "/"))
+        if wanted in self.files:
+            return wanted
+        return max(
+            self.namesakes.get(_plain(wanted), []),
+            key=lambda name: (_nearness(name, wanted), name.lower() == wanted.lower()),
+            default=None,
+        )
+
+    def place(self, roots: list[str]) -> tuple[dict[str, str], dict[str, str]]:
+        """Where the roots and all they include must lie, and other paths that must lead there."""
+        places: dict[str, str] = {}
+        aliases: dict[str, str] = {}
+        for root in roots:
+            places.setdefault(root, _ROOM + root)
+            pending = [root]
+            while pending:
+                includer = pending.pop()
+                for spelled in _INCLUDE.findall(self.text[includer]):
+                    name = self.resolve(spelled, includer)
+                    sought = _beside(places[includer], spelled)
+                    if name is None or name == includer or sought.startswith(("/", "../")):
+                        continue
+                    if name not in places:
+                        places[name] = sought
+                        pending.append(name)
+                    elif places[name] != sought:
+                        aliases[sought] = places[name]
+        return places, aliases
+
+    def linkable(self, main: str) -> list[str]:
+        """The helpers that `main` may need: those beside it, and others that it refers to."""
+        nearest: dict[str, str] = {}
+        for name in sorted(self.helpers, key=lambda name: _nearness(name, main), reverse=True):
+            nearest.setdefault(_plain(name), name)
+        roots = [main]
+        while True:
+            used = self.place(roots)[0]
+            words = set(re.findall(r"\w+", " ".join(self.code[name] for name in used)))
+            needed = [
+                name
+                for name in nearest.values()
+                if name not in used
+                and not (_BACKUP.search(name) and not _BACKUP.search(main))
+                and (
+                    posixpath.dirname(name) == posixpath.dirname(main)
+                    or _stem(name) in map(_stem, used)
+                    or words.intersection(_DEFINITION.findall(self.code[name]))
+                )
+            ]
+            if not needed:
+                return roots[1:]
+            roots += sorted(needed)
+
+    def sources(self, main: str) -> Sources:
+        helpers = self.linkable(main)
+        places, aliases = self.place([main, *helpers])
+        files = {place: self.files[name] for name, place in places.items()}
+        for alias, place in aliases.items():  # a second copy would defeat `#pragma once`
+            route = posixpath.relpath(f"/{place}", f"/{posixpath.dirname(alias)}")
+            files.setdefault(alias, f'#include "{route}"\n'.encode())
+        top = posixpath.commonpath([posixpath.dirname(path) for path in files])
+        cut = len(top) + 1 if top else 0
+        return Sources(
+            places[main][cut:],
+            {path[cut:]: files[path] for path in sorted(files)},
+            tuple(places[name][cut:] for name in helpers),
+        )
+
+    def distinct(self, mains: Iterable[str]) -> list[str]:
+        """`mains`, with one of each set of identical copies."""
+        first: dict[frozenset[bytes], str] = {}
+        for name in sorted(mains, key=lambda name: (len(name), name)):
+            first.setdefault(frozenset(map(bytes.strip, self.sources(name).files.values())), name)
+        return list(first.values())
+
+    def is_stub(self, main: str) -> bool:
+        """Whether the program reads nothing, has no loop, and prints at most a note."""
+        used = self.place([main])[0]
+        code = " ".join(self.code[name] for name in used)
+        calls = set(re.findall(r"\b(\w+)\s*\(", code)) - set(_DEFINITION.findall(code))
+        verdict = re.search(r'(?i)"(. wins|tie|(in)?valid)\b', self.text[main])
+        return not (_WORK.search(code) or calls - _IDLE_CALLS or verdict)
+
+
+def _for_compiler(data: bytes) -> bytes:
+    """Narrow encodings stay as they are, so that a Latin-1 char literal is still one byte."""
+    if wide := wide_encoding(data):
+        data = data.decode(wide, "replace").encode()
+    return re.sub(rb"\r+\n|\r", b"\n", data.removeprefix(codecs.BOM_UTF8)).rstrip(b"\x1a")
+
+
+def _without_grader(names: Iterable[str]) -> list[str]:
+    """Leave out the reference, samples and runner of a toegrade checkout or kit handed in whole."""
+    names = sorted(names)
+    roots = {m[1] for name in names if (m := re.match(r"(.*/|)(reference|tools/runner)/", name))}
+    ours = tuple(
+        f"{root}{folder}/"
+        for root in roots
+        if any(name.startswith((f"{root}student/", f"{root}tools/runner/")) for name in names)
+        for folder in ("reference", "tests", "tools", "build")
+    )
+    return [name for name in names if not name.startswith(ours) and "toegrade/data/" not in name]
+
+
+def _current(names: Iterable[str]) -> list[str]:
+    """`names` without those in a backup, or in an archive that lies beside unpacked work."""
+    names = list(names)
+    names = [name for name in names if not _BACKUP.search(name)] or names
+    packed = {name: len(re.findall(rf"(?i)\.({ARCHIVE})/", name)) for name in names}
+    return [name for name in names if packed[name] == min(packed.values())]
+
+
+def _blank(text: str, openers: str) -> str:
+    """`text` without its comments (opener /) or its literals (openers " and ')."""
+    return _NOT_CODE.sub(lambda found: " " if found[0][0] in openers else found[0], text)
+
+
+def _stem(path: str) -> str:
+    """A file's name as its author meant it: "toecheck" for "Toe_Check (1).cpp-2.cpp"."""
+    name = posixpath.basename(path).lower()
+    if re.match(r"project[-_ ]2\b", name):
+        name = name.replace("-", "", 1)
+    return re.sub(r"[\s_-]", "", re.sub(rf"({REPEAT}|\.({SOURCE}|{HEADER})(?!\w))+$", "", name))
+
+
+def _plain(path: str) -> str:
+    return _stem(path) + posixpath.splitext(path)[1].lower()
+
+
+def _hints_at(path: str, program: str) -> bool:
+    return bool(re.search(_HINTS.get(program, program), _stem(path))) and not _BACKUP.search(path)
+
+
+def _beside(file: str, name: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(file), name))
+
+
+def _nearness(path: str, other: str) -> tuple[int, bool, int]:
+    folders = [name.lower().split("/")[:-1] for name in (path, other)]
+    return len(posixpath.commonprefix(folders)), not _BACKUP.search(path), -len(folders[0])
+
+
+def _names(names: list[str], word: str) -> str:
+    more = [f"{len(names) - 4} more"] if len(names) > 4 else []
+    return listing([shorten(name, 80) for name in names[:4]] + more, word)
