@@ -1,0 +1,51 @@
+/* One confined program: starting it, and watching it until it waits, ends or passes a limit. */
+#ifndef CHILD_H
+#define CHILD_H
+
+#include "confine.h"
+
+#include <stddef.h>
+#include <sys/types.h>
+#include <termios.h>
+
+struct child {
+    /* What to run, and how. */
+    char **command;
+    struct sandbox box;
+    bool serve; /* the program holds a fork server */
+    bool quiet; /* drop its standard error */
+    int max_processes;
+    size_t max_output;
+
+    /* Its input and output: the two ends of a terminal, or a file and a pipe. */
+    int our_input, its_input, our_output, its_output;
+    struct termios mode;
+
+    pid_t leader;  /* the process that we started, and its group; 0 if there is none */
+    pid_t current; /* the process of this run: the leader, or the server's child */
+    bool running;
+    int server, listener, deaths; /* descriptors */
+    bool holding;                 /* we hold a read(0), whose notification is `held` */
+    unsigned long long held;
+    int forks;
+
+    /* What the last step gave. */
+    char *output;
+    size_t output_length;
+    int code;
+    long cpu_ms;
+};
+
+/* Report a fault of the runner or the machine, never of the program, and exit. */
+_Noreturn void fail(const char *doing);
+
+/* spawn.c */
+void open_streams(struct child *child);
+void spawn(struct child *child);
+void discard(struct child *child);
+
+/* watch.c: returns the state's name. */
+const char *watch(struct child *child, long cpu_limit_ms);
+void release(struct child *child);
+
+#endif

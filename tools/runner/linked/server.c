@@ -1,0 +1,93 @@
+/* The fork server, linked into the student's program. It takes over before the program's own
+ * constructors and forks once for each run, so that loading the program, or starting Valgrind on
+ * it, is paid for once. Each child goes on to the constructors and main() as if newly started.
+ *
+ * Code here must not be noticed. It uses raw system calls, since a student may well name a
+ * function read() or write(), and it leaves no traces on the heap or where main()'s stack will
+ * be, since programs with uninitialised variables would behave differently. */
+#define _GNU_SOURCE
+#include "../wire.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#ifdef __GLIBC__
+pid_t library_fork(void) __asm__("__fork"); /* "fork" is also a tic-tac-toe term */
+#else
+#define library_fork fork
+#endif
+
+void toegrade_catch_signals(void);                       /* notes.c */
+__attribute__((weak)) void toegrade_warm_iostream(void); /* warm.cpp, for C++ programs */
+
+/* Valgrind translates code when it first runs, and a child inherits what is translated. */
+static void warm_up(void)
+{
+    char text[] = "12 X word\n", word[8], mark;
+    int number;
+    FILE *input = fmemopen(text, sizeof text - 1, "r"), *output = fopen("/dev/null", "w");
+    if (input && output && fscanf(input, "%d %c %7s", &number, &mark, word) == 3) {
+        setvbuf(output, NULL, _IOLBF, 0);
+        fprintf(output, "%d %2d %c %s\n", number, number, mark, word);
+        fputs(word, output);
+        putc('\n', output);
+    }
+    if (input)
+        fclose(input);
+    if (output)
+        fclose(output);
+    if (toegrade_warm_iostream)
+        toegrade_warm_iostream();
+}
+
+static void tell(int kind, int value)
+{
+    struct news news = {kind, value};
+    syscall(SYS_write, SERVER_FD, &news, sizeof news);
+}
+
+/* Returns in each child, and never in the server. */
+static void serve(void)
+{
+    syscall(SYS_prctl, PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0);
+    for (char request; syscall(SYS_read, SERVER_FD, &request, 1) == 1;) {
+        int status = 0;
+        pid_t child = library_fork();
+        if (child < 0)
+            break;
+        if (child == 0) {
+            tell(STARTED, (int)syscall(SYS_getpid));
+            syscall(SYS_close, SERVER_FD);
+            syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0);
+            return;
+        }
+        syscall(SYS_wait4, child, &status, 0, NULL);
+        tell(syscall(SYS_wait4, -1, NULL, WNOHANG | __WALL, NULL) < 0 ? ENDED : ENDED_UNTIDY,
+             status);
+    }
+    syscall(SYS_exit_group, 0);
+}
+
+__attribute__((noinline)) static void take_over(void)
+{
+    const char *mode = getenv("TOEGRADE_SERVE");
+    toegrade_catch_signals();
+    if (mode && strcmp(mode, "warm") == 0)
+        warm_up();
+    if (mode)
+        serve();
+}
+
+__attribute__((constructor(101))) static void start(void)
+{
+    char untouched[1 << 17]; /* our calls use the stack beyond this */
+    __asm__ volatile("" : : "r"(untouched) : "memory");
+    take_over();
+    __asm__ volatile("" : : "r"(untouched) : "memory");
+}
