@@ -1,0 +1,26 @@
+"""`toegrade replay`: one run, keystroke by keystroke, as the program drew it."""
+
+from __future__ import annotations
+
+import sys
+
+from ..model import Evidence
+from ..text import visible
+from . import plain, wording
+from .terminal import paint
+
+
+def show(evidence: Evidence, step: bool) -> None:
+    """Print the run, then what it shows. `step` waits for Enter before each typed line."""
+    if step and len(evidence.steps) > 1:
+        plain.write(paint("Press Enter for each move.", "dim"))
+    for typed, drawn in wording.screens(evidence):
+        if typed is not None:
+            step = step and bool(sys.stdin.readline())  # at the end of input, show the rest
+            for line in visible(typed).rstrip("\n").split("\n"):
+                plain.write(paint(f"typed> {line or '(Enter)'}", "partial"))
+        if drawn:
+            plain.write("\n".join(plain.indent(drawn.split("\n"), len("typed> "))))
+    ending = plain.wrap(f"Then it {evidence.ending}.") if evidence.ending else []
+    summary = plain.paragraphs(ending, plain.evidence(evidence, detail=200))
+    plain.write("\n".join(["", *summary] if evidence.steps else summary))
