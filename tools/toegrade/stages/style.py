@@ -18,7 +18,7 @@ from ..text import count, listing, shorten
 from .outline import TYPES, Outline, Token, joined, outlines, words
 
 _HEADER_WORDS = 3
-_UNTIDY_SHARE, _UNTIDY_LEAST = 0.25, 4  # of statements out of line
+_UNTIDY_SHARE, _UNTIDY_LEAST = 1 / 3, 4  # of statements out of line
 _VAGUE_SHARE, _VAGUE_LEAST = 0.75, 6  # of distinct names
 _TAB_WIDTHS = (4, 8, 2, 3)  # whichever suits the file best is the one that its author saw
 _CRAMMED = 120  # the width from which several statements on a line are a fault
