@@ -66,6 +66,13 @@ def answer_text(board: Board, assignment: str) -> str:
     return f"{board.verdict()}\n"
 
 
+def why_unusable(board: Board, assignment: str) -> str | None:
+    """Why `board` cannot be a case of `assignment`, if it cannot."""
+    if assignment == "project2":
+        return None if board.size == 3 else "Project 2 boards are 3x3, and this one is not"
+    return None if board.verdict() else "both players have a line, so the board has no answer"
+
+
 def load(assignment: Assignment, folder: Path | None = None) -> Cases:
     """The cases to grade with. `folder` replaces the boards, and may add games and transcripts."""
     graded = folder or assignment.cases
@@ -146,10 +153,8 @@ def _read_board(path: Path, assignment: str) -> Board:
         board = Board.parse(read_text(path))
     except BoardError as error:
         raise UserError(f"{path}, {error}. Correct the board or remove it.") from error
-    if assignment == "project2" and board.size != 3:
-        raise UserError(f"{path}: Project 2 boards are 3x3. Remove it, or grade Lab 1.")
-    if assignment == "lab1" and board.verdict() is None:
-        raise UserError(f"{path}: both players have a line, so it has no answer. Remove it.")
+    if reason := why_unusable(board, assignment):
+        raise UserError(f"{path}: {reason}. Correct the board or remove it.")
     return board
 
 

@@ -1,0 +1,142 @@
+"""Which faulty checkers a set of boards catches, and which boards would catch the rest.
+
+Every fault, from the catalogue or a mutant, is tried twice. First it meets a large pool of boards,
+smallest first, until it answers wrongly: that board is its witness, and a fault with none is set
+aside. Then it meets every case, every witness and a short list of further candidates for --fill.
+All else is arithmetic on the sets of faults that those boards catch.
+"""
+
+from __future__ import annotations
+
+import functools
+import itertools
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..assignment import Assignment
+from ..positions import smallest_first, sweep
+from ..rules import Board
+from . import faults, generate
+from .mutants import Harness
+
+_DEALT = 4000  # boards in the pool for the sizes that are too large to try in full
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A faulty checker, and the smallest board known to show its fault."""
+
+    source: str  # "catalogue" or "mutant"
+    description: str
+    code: str  # a mutant's edited line
+    witness: Board | None
+    answer: str  # its own, on the witness
+
+
+@dataclass(frozen=True)
+class Audit:
+    suspects: tuple[Suspect, ...]
+    catches: dict[Board, frozenset[int]]  # indexes into `suspects`
+    candidates: tuple[Board, ...]  # the boards that --fill may add
+
+    def caught(self, boards: Iterable[Board]) -> frozenset[int]:
+        return frozenset().union(*(self.catches[board] for board in boards))
+
+    def survivors(self, boards: Iterable[Board]) -> list[Suspect]:
+        caught = self.caught(boards)
+        return [each for at, each in enumerate(self.suspects) if each.witness and at not in caught]
+
+    def spare(self, boards: Sequence[Board], kept: Sequence[Board] = ()) -> list[int]:
+        """The indexes of boards that can all go, beside `kept`, with no fault escaping."""
+        catchers = Counter(fault for board in (*boards, *kept) for fault in self.catches[board])
+        spare = []
+        for at in sorted(range(len(boards)), key=lambda at: (len(self.catches[boards[at]]), -at)):
+            if all(catchers[fault] > 1 for fault in self.catches[boards[at]]):
+                catchers.subtract(self.catches[boards[at]])
+                spare.append(at)
+        return sorted(spare)
+
+    def fill(self, boards: Sequence[Board]) -> list[Board]:
+        """A few boards that catch all that `boards` let through, each the best one at its turn."""
+        left = self.caught(self.candidates) - self.caught(boards)
+        chosen = []
+        while left:
+            gains = [len(self.catches[board] & left) for board in self.candidates]
+            chosen.append(self.candidates[gains.index(max(gains))])
+            left -= self.catches[chosen[-1]]
+        spare = self.spare(chosen, kept=boards)
+        return [board for at, board in enumerate(chosen) if at not in spare]
+
+
+def in_scope(board: Board, assignment: Assignment) -> bool:
+    """Whether the assignment asks a program to judge `board`."""
+    return board.size in assignment.sizes and (board.finished or assignment.kind == "project2")
+
+
+@functools.cache
+def pool(kind: str, sizes: tuple[int, ...]) -> tuple[Board, ...]:
+    """The boards on which a fault may show itself. No correct program can misjudge one."""
+    if kind == "project2":
+        return smallest_first(generate.every_board(3))
+    small = generate.boards(kind, generate.FINISHED_KINDS, sizes[:1], seed=0)
+    large = generate.boards(kind, generate.FINISHED_KINDS, sizes[1:], seed=0)
+    return smallest_first([*small, *itertools.islice(large, _DEALT), *sweep(sizes)])
+
+
+def describe_pool(assignment: Assignment) -> str:
+    boards = pool(assignment.kind, assignment.sizes)
+    if assignment.kind == "project2":
+        return f"all {len(boards):,} 3x3 boards"
+    small = sum(board.size == 3 for board in boards)
+    return (
+        f"all {small} boards that end a 3x3 game, and a sample of {len(boards) - small:,} that end "
+        "a 4x4 or 5x5 game, with every line won by each player and missed by each cell"
+    )
+
+
+def run(assignment: Assignment, cases: Sequence[Board], folder: Path) -> Audit:
+    """Try every fault, building in `folder`. The `cases` must all be `in_scope`."""
+    harness = Harness(assignment.kind, folder)
+    catalogue = faults.catalogue(assignment.kind, assignment.sizes)
+
+    def trial(boards: Sequence[Board], until_wrong: bool) -> tuple[str, list[str]]:
+        right = "".join(faults.right_answer(board, assignment.kind) for board in boards)
+        answers = [_answers(fault.checker, boards, right, until_wrong) for fault in catalogue]
+        return right, answers + harness.answers(boards, right, until_wrong)
+
+    safe = pool(assignment.kind, assignment.sizes)
+    tried = [*safe, *cases]
+    right, answers = trial(tried, until_wrong=True)
+    labels = [
+        *(("catalogue", fault.description, "") for fault in catalogue),
+        *(("mutant", mutant.description, mutant.code) for mutant in harness.mutants),
+    ]
+    suspects = tuple(
+        Suspect(*label, None if said == right else tried[len(said) - 1], said[-1])
+        for label, said in zip(labels, answers)
+    )
+
+    witnesses = {each.witness for each in suspects if each.witness}.intersection(safe)
+    sample = safe[:: len(safe) // 300]
+    candidates = smallest_first([*witnesses, *sweep(assignment.sizes), *sample])
+    boards = [*candidates, *cases]
+    right, answers = trial(boards, until_wrong=False)
+    catches = {
+        board: frozenset(at for at, answer in enumerate(said) if answer != wanted)
+        for board, wanted, said in zip(boards, right, zip(*answers))
+    }
+    return Audit(suspects, catches, candidates)
+
+
+def _answers(
+    checker: faults.Checker, boards: Sequence[Board], right: str, until_wrong: bool
+) -> str:
+    """As `Harness.answers`, for one checker of the catalogue."""
+    said = []
+    for board, wanted in zip(boards, right):
+        said.append(checker(board))
+        if until_wrong and said[-1] != wanted:
+            break
+    return "".join(said)
