@@ -11,6 +11,7 @@ from ..text import visible
 from . import wording
 
 WIDTH = 80
+TYPED = "typed> "
 MOVES_IN_A_COLUMN = 9
 
 
@@ -61,6 +62,13 @@ def cause(fault: wording.Cause, width: int = WIDTH) -> list[str]:
     same = wrap(f"The same with {wording.some(alike, 7)}.", width - 2) if alike else []
     shown = paragraphs(evidence(fault.check.evidence, width - 2), same)
     return paragraphs(wrap(fault.check.message, width), indent(shown))
+
+
+def screen(typed: str | None, drawn: str) -> list[str]:
+    """One step of a run: what was typed, marked, and then what the program drew."""
+    keys = [] if typed is None else visible(typed).rstrip("\n").split("\n")
+    below = indent(drawn.split("\n"), len(TYPED)) if drawn else []
+    return [TYPED + (line or "(Enter)") for line in keys] + below
 
 
 def paragraphs(*blocks: list[str]) -> list[str]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import sys
 
 from ..model import Evidence
-from ..text import visible
 from . import plain, wording
 from .terminal import paint
 
@@ -15,12 +14,10 @@ def show(evidence: Evidence, step: bool) -> None:
     if step and len(evidence.steps) > 1:
         plain.write(paint("Press Enter for each move.", "dim"))
     for typed, drawn in wording.screens(evidence):
-        if typed is not None:
-            step = step and bool(sys.stdin.readline())  # at the end of input, show the rest
-            for line in visible(typed).rstrip("\n").split("\n"):
-                plain.write(paint(f"typed> {line or '(Enter)'}", "partial"))
-        if drawn:
-            plain.write("\n".join(plain.indent(drawn.split("\n"), len("typed> "))))
+        if step and typed is not None:
+            step = bool(sys.stdin.readline())  # at the end of input, show the rest
+        for line in plain.screen(typed, drawn):
+            plain.write(paint(line, "partial") if line.startswith(plain.TYPED) else line)
     ending = plain.wrap(f"Then it {evidence.ending}.") if evidence.ending else []
     summary = plain.paragraphs(ending, plain.evidence(evidence, detail=200))
     plain.write("\n".join(["", *summary] if evidence.steps else summary))

@@ -1,0 +1,63 @@
+"""The archive that a student uploads to Canvas."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from ..assignment import Assignment
+from ..errors import UserError
+from ..files import write_atomic
+from ..reports import plain
+from ..stages import sources, unpack
+from ..text import decode, listing
+from . import bundle
+
+_EXTRA_LIMIT = 2_000_000  # bytes of a file that is not code
+_CODE = re.compile(rf"(?i)\.({unpack.SOURCE}|{unpack.HEADER})$")
+_MADE = re.compile(rf"(?i)(\.({unpack.ARCHIVE}|o|a|exe|gcda|gcno|gch|bak|orig)|~|#)$")
+
+
+def pack(student: Path, out: Path, assignment: Assignment) -> Path:
+    """Zip the work in `student`, without build products, backups and untouched starters."""
+    bundle.require_zip_name(out)
+    if not student.exists():
+        raise UserError(f"There is nothing at {student}. Check the path.")
+    if student.resolve() == out.resolve():
+        raise UserError(f"{out} would replace the work that it packs. Give --out another name.")
+    files, large = _gather(student)
+    files = {name: data for name, data in files.items() if not is_starter(name, data)}
+    if not any(map(_CODE.search, files)):
+        wanted = listing([f"{program}.c" for program in assignment.programs])
+        raise UserError(f"{student} holds no code of yours yet. Write {wanted} (or .cpp) first.")
+    write_atomic(out, bundle.zipped(files))
+    note = f" Left out as too large: {listing(large)}." if large else ""
+    plain.write("\n".join(plain.wrap(f"Packed {listing(list(files))} into {out}.{note}")) + "\n")
+    return out
+
+
+def is_starter(name: str, data: bytes) -> bool:
+    """Whether a file is a starter with no code added, not even in a comment."""
+    text = decode(data)
+    if "TOEGRADE STARTER" not in text or len(re.findall(r"(?m)[)\]\d]\s*;\s*$", text)) > 2:
+        return False
+    return sources.choose({name: data}, (), lambda _: None).untouched_starter
+
+
+def _gather(student: Path) -> tuple[dict[str, bytes], list[str]]:
+    """The files to hand in, and the names of those that are too large."""
+    if not student.is_dir():
+        try:
+            return unpack.unpack(student), []
+        except unpack.UnpackError as error:
+            raise UserError(f"{error} Pack the folder that holds your code instead.") from error
+    files, large = {}, []
+    for path in unpack.files_in(student):
+        name = path.relative_to(student).as_posix().encode(errors="replace").decode()
+        if not path.is_file() or _MADE.search(name):
+            continue
+        if path.stat().st_size > _EXTRA_LIMIT and not _CODE.search(name):
+            large.append(name)
+        elif not (data := path.read_bytes()).startswith(b"\x7fELF"):
+            files[name] = data
+    return files, large
