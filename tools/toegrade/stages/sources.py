@@ -185,7 +185,8 @@ class _Tree:
 
     def is_stub(self, main: str) -> bool:
         """Whether the program reads nothing, has no loop, and prints at most a note."""
-        used = self.place([main])[0]
+        used = list(self.place([main])[0])
+        used += [name for name in self.helpers if _stem(name) in map(_stem, used[1:])]
         code = " ".join(self.code[name] for name in used)
         calls = set(re.findall(r"\b(\w+)\s*\(", code)) - set(_DEFINITION.findall(code))
         verdict = re.search(r'(?i)"(. wins|tie|(in)?valid)\b', self.text[main])
@@ -227,9 +228,7 @@ def _blank(text: str, openers: str) -> str:
 
 def _stem(path: str) -> str:
     """A file's name as its author meant it: "toecheck" for "Toe_Check (1).cpp-2.cpp"."""
-    name = posixpath.basename(path).lower()
-    if re.match(r"project[-_ ]2\b", name):
-        name = name.replace("-", "", 1)
+    name = posixpath.basename(path).lower().replace("project-", "project")  # its -2 is no repeat
     return re.sub(r"[\s_-]", "", re.sub(rf"({REPEAT}|\.({SOURCE}|{HEADER})(?!\w))+$", "", name))
 
 

@@ -75,7 +75,7 @@ def unpack(path: Path) -> dict[str, bytes]:
 
 def unpack_uploads(download: Path, entries: Iterable[tuple[int, str]]) -> dict[str, bytes]:
     """As `unpack`, for one student's (position, own name) entries in a class's zip."""
-    walk = _Walk()
+    walk = _Walk(uploads=True)
     with _reading(download.name), zipfile.ZipFile(download) as archive:
         for position, name in entries:
             walk.zip_entry(archive, archive.infolist()[position], name, 0)
@@ -84,9 +84,13 @@ def unpack_uploads(download: Path, entries: Iterable[tuple[int, str]]) -> dict[s
 
 def unpack_loose(files: Iterable[tuple[Path, str]]) -> dict[str, bytes]:
     """As `unpack`, for one student's (path, own name) files in a class's folder."""
-    walk = _Walk()
+    walk = _Walk(uploads=True)
     for path, name in files:
-        walk.on_disk(path, name, path.parent.resolve() / path.name)
+        with _reading(name):
+            if path.is_dir():
+                walk.folder(path.resolve())
+            else:
+                walk.on_disk(path, name, path.parent.resolve() / path.name)
     return dict(sorted(walk.found.items()))
 
 
@@ -117,7 +121,8 @@ def files_in(root: Path) -> Iterator[Path]:
 
 
 class _Walk:
-    def __init__(self) -> None:
+    def __init__(self, uploads: bool = False) -> None:
+        self.uploads = uploads
         self.found: dict[str, bytes] = {}
         self.files = self.unpacked = self.kept = 0
 
@@ -152,7 +157,10 @@ class _Walk:
             raise UnpackError(f"Archives are nested over the limit of {MAX_NESTING} deep.")
         head = stream.read(_CHUNK)
         chunks = self.chunks(head, stream, size)
-        inside = name if inside is None else inside
+        if inside is None:
+            # `sources` ranks "lab1.zip/toe.c" below "toe.c", but no upload outranks another.
+            upload = self.uploads and "/" not in name
+            inside = name.replace(".", "_") if upload else name
         inflate = next((how for magic, how in _COMPRESSED.items() if head.startswith(magic)), None)
         is_tar = head[257:262] == b"ustar" and b"\0" in head[:257]
         if inflate or is_tar or head.startswith((b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")):

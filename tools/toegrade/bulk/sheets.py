@@ -1,0 +1,83 @@
+"""CSV as spreadsheets save it, and CSV that a spreadsheet will not run."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from ..errors import UserError
+from ..files import read_text
+from ..text import visible
+
+DELIMITERS = ",;\t|"
+
+Line = tuple[int, list[str]]  # the line on which a row starts, and its cells
+
+
+def read(path: Path, is_header: Callable[[list[str]], bool]) -> tuple[list[str], list[Line]]:
+    """The header, as `is_header` knows it from its `label`s, and the rows below it.
+
+    The delimiter is the one that gives such a header. With none, the header is empty.
+    """
+    text = read_text(path)
+    if text.startswith("PK\x03\x04") or "\0" in text:
+        raise UserError(f"{path} is not a CSV file. Save it again as CSV.")
+    for delimiter in DELIMITERS:
+        rows = _rows(path, text, delimiter)
+        for at, (_, header) in enumerate(rows):
+            if is_header([label(cell) for cell in header]):
+                if stuck := _unclosed_quote(text, delimiter):
+                    raise UserError(f'{path}, line {stuck}: a " is never closed. Remove it.')
+                return header, [row for row in rows[at + 1 :] if row[1] != header]
+    return [], _rows(path, text, max(DELIMITERS, key=text.count))
+
+
+def label(cell: str) -> str:
+    """A heading without its case and spacing."""
+    return re.sub(r"[\s_]", "", cell).casefold()
+
+
+def number(cell: str) -> float | None:
+    """A number with a decimal point or comma, or None."""
+    plain = unicodedata.normalize("NFKC", cell).replace("\u2212", "-").replace(",", ".")
+    return float(plain) if re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)", plain) else None
+
+
+def write(rows: Iterable[Iterable[str | float]]) -> str:
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows(map(_harmless, row) for row in rows)
+    return out.getvalue()
+
+
+def _harmless(cell: str | float) -> str:
+    if not isinstance(cell, str):
+        return str(bool(cell)).lower() if isinstance(cell, bool) else f"{cell:g}"
+    # Where the delimiter is a semicolon, a cell also starts after each one.
+    text = " ".join(visible(cell).split())
+    return re.sub(r'(^|;)(?=[ "]*[-=+@\uff1d\uff0b\uff0d\uff20])', r"\1'", text)
+
+
+def _rows(path: Path, text: str, delimiter: str) -> list[Line]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    rows, start = [], 1
+    try:
+        for row in reader:
+            cells = [
+                unicodedata.normalize("NFC", cell).strip().strip("\u200b\ufeff") for cell in row
+            ]
+            if any(cells):
+                rows.append((start, cells))
+            start = reader.line_num + 1
+    except csv.Error as error:
+        raise UserError(f"{path}, line {start}: {error}. Save it again as CSV.") from error
+    return rows
+
+
+def _unclosed_quote(text: str, delimiter: str) -> int:
+    """The line of a quote that would swallow all the rows after it, or 0."""
+    start, last = _rows(Path(), f"{text}\nend", delimiter)[-1]
+    return 0 if last == ["end"] else start
