@@ -43,8 +43,15 @@ def catalogue(assignment: str, sizes: tuple[int, ...]) -> list[Fault]:
     return [Fault(*entry) for entry in (*winners, *_validity())]
 
 
+# These two are cached because every checker meets the same few hundred boards.
+@functools.lru_cache(maxsize=4096)
 def _winner(board: Board) -> str:
     return board.winners()[:1] or NOBODY
+
+
+@functools.lru_cache(maxsize=4096)
+def _places(board: Board) -> dict[str, set[int]]:
+    return {mark: {at for at, each in enumerate(board.marks) if each == mark} for mark in MARKS}
 
 
 @functools.cache
@@ -79,7 +86,7 @@ def _tests(
         return steps
 
     def checker(board: Board) -> str:
-        held = {mark: {at for at, m in enumerate(board.marks) if m == mark} for mark in MARKS}
+        held = _places(board)
         seen = [mark for mark, run in plan(board.size) if held[mark].issuperset(run)] or [NOBODY]
         return _winner(board) if not hasty and _winner(board) in seen else seen[0]
 
