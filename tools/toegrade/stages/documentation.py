@@ -16,6 +16,7 @@ from .outline import Function, Outline, Token, joined, outlines, words
 from .style import header
 
 _THOROUGH = 14  # words, from which prose in any language is taken to cover a function
+_READ = 2000  # characters of a function's comments
 _PARAMETERS = re.compile(
     r"\b(param|arg(ument)?s?\b|inputs?\b|in\s*:|pre(-?conditions?)?\b|takes?\b|given|receives?"
     r"|accepts?|passed|expects?)"
@@ -31,6 +32,7 @@ _SYNONYMS = (
     {"f", "fp", "in", "fin", "file", "filename", "fname", "path", "stream", "ifstream"},
     {"r", "c", "i", "j", "row", "col", "column", "cell", "square", "index"},
 )
+_ENTRY = re.compile(r"(?m)^[^\w\n]*(?:\w+[ *&]+){0,2}(\w+) *(?:\(|:|- )")
 _VERDICT = re.compile(r"\b((in)?valid|(il)?legal|wins?|won|winner|tied?|draw)\b")
 _PROMISE = re.compile(r"\b(todo|paste|replace this|goes here)\b")
 
@@ -43,11 +45,12 @@ def judge(program: Sources) -> list[Check]:
 def _documentation(files: list[Outline]) -> list[Check]:
     """One check for each kind of outcome, weighted by the functions that have it."""
     gaps: dict[str, list[str]] = {}
+    notes = _notes(files)
     for file in files:
         for function in file.functions:
             if function.defined:
                 place = f"{shorten(function.name, 40)} ({file.file}:{function.line})"
-                gaps.setdefault(_gap(function, file, files), []).append(place)
+                gaps.setdefault(_gap(function, file, notes[function.name]), []).append(place)
     if not gaps:
         message = f"We could not find the functions in {files[0].file}."
         return [Check("documentation/functions", "documentation", "review", message)]
@@ -75,11 +78,21 @@ def _documentation(files: list[Outline]) -> list[Check]:
     return checks
 
 
-def _gap(function: Function, home: Outline, files: list[Outline]) -> str:
-    """What the function's comments lack."""
-    forms = [(file, f) for file in files for f in file.functions if f.name == function.name]
-    text = "\n".join(joined(_comments(file, form)) for file, form in forms)
-    text = "\n".join([text, *_mentions(function.name, files, text)]).lower()
+def _notes(files: list[Outline]) -> dict[str, str]:
+    """All that is said of each function: at any declaration, or as an entry in a list elsewhere."""
+    found: dict[str, list[Token]] = {}
+    for file in files:
+        for function in file.functions:
+            found.setdefault(function.name, []).extend(_comments(file, function))
+    for file in files:
+        for comment in file.comments:
+            for name in found.keys() & _ENTRY.findall(comment.text):
+                found[name].append(comment)
+    return {name: joined([*dict.fromkeys(each)])[:_READ].lower() for name, each in found.items()}
+
+
+def _gap(function: Function, home: Outline, text: str) -> str:
+    """What `text`, the function's comments, lacks."""
     said = words(text)
     if function.name == "main":
         return "complete" if len(said) > 1 or header(home) else "missing"
@@ -97,34 +110,17 @@ def _gap(function: Function, home: Outline, files: list[Outline]) -> str:
 def _comments(file: Outline, function: Function) -> list[Token]:
     """The comments above a function, within its signature, just inside it and beside its end."""
     above = [c for c in file.comments_before(function.first) if file.starts_line(c)]
-    if above and not function.first and joined(above) == header(file):
-        above = [c for c in above if "#include" not in file.text[c.start : file.code[0].start]]
+    if not function.first:  # what stands above the #include lines is the file's header
+        last_include = file.text.rfind("#include", 0, file.code[0].start)
+        above = [comment for comment in above if comment.start > last_include]
     start, end = file.code[function.first], file.code[function.last]
     inside = file.code[min(function.opening + 1, function.last)]
-    beside = not function.defined or start.line == end.line
-    return (
-        above
-        + [
-            comment
-            for comment in file.comments
-            if start.start < comment.start < inside.start or (beside and comment.line == end.line)
-        ]
-        + _below(file, function)
-    )
-
-
-def _below(file: Outline, function: Function) -> list[Token]:
-    """The comments under a prototype, where many textbooks put them."""
+    within = file.comments_between(start.start, inside.start)
     after = file.comments_before(function.last + 1)
-    touching = after and after[0].line <= file.code[function.last].line + 1
-    return after if touching and not function.defined else []
-
-
-def _mentions(name: str, files: list[Outline], known: str) -> list[str]:
-    """Comments elsewhere that have an entry for the function, such as a list in the header."""
-    entry = re.compile(rf"(?m)^\W*(?:\w+\W+){{0,2}}{re.escape(name)}\s*(\(|:|- )")
-    comments = (comment.text for file in files for comment in file.comments)
-    return [text for text in comments if name in text and text not in known and entry.search(text)]
+    if function.defined:
+        return above + within + [c for c in after if c.line == start.line]
+    # Many textbooks put the comment under the prototype.
+    return above + within + (after if after and after[0].line <= end.line + 1 else [])
 
 
 def _covers_parameters(function: Function, text: str) -> bool:

@@ -8,6 +8,7 @@ Macros are not expanded, and text that does not compile gives a poorer outline, 
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -73,15 +74,22 @@ class Outline(NamedTuple):
     code: list[Token]  # without comments and directives
     comments: list[Token]
     functions: list[Function]
+    comment_starts: list[int]
+
+    def comments_between(self, after: int, until: int) -> list[Token]:
+        """The comments that start between two offsets in the text."""
+        starts = self.comment_starts
+        return self.comments[bisect(starts, after) : bisect(starts, until)]
 
     def comments_before(self, at: int) -> list[Token]:
         """The comments between code[at] and the code before it. Past the end, the closing ones."""
         after = self.code[at - 1].start if at else -1
         until = self.code[at].start if at < len(self.code) else len(self.text)
-        return [comment for comment in self.comments if after < comment.start < until]
+        return self.comments_between(after, until)
 
     def starts_line(self, token: Token) -> bool:
-        return not self.text[self.text.rfind("\n", 0, token.start) + 1 : token.start].strip()
+        before = self.text[max(token.start - 200, 0) : token.start]
+        return not before.rpartition("\n")[2].strip()
 
 
 def tokens(text: str) -> list[Token]:
@@ -99,7 +107,7 @@ def outline(file: str, text: str) -> Outline:
     found = tokens(text)
     code = [token for token in found if token.kind not in ("comment", "directive")]
     comments = [token for token in found if token.kind == "comment"]
-    return Outline(file, text, code, comments, list(_functions(code)))
+    return Outline(file, text, code, comments, list(_functions(code)), [c.start for c in comments])
 
 
 def outlines(program: Sources) -> list[Outline]:
