@@ -55,7 +55,7 @@ static void on_crash(int signal_number)
 
 static char answer_of(const Mutant *mutant, const Trial *trial)
 {
-    static char arena[2 * MARGIN];
+    static char arena[2 * MARGIN] = {0};
     Board board = {trial->size, arena + MARGIN};
     memcpy(board.cells, trial->marks, sizeof trial->marks);
     steps = 0;
