@@ -58,7 +58,7 @@ def test_canvas_names(download):
         "104": ("sample_two", False, []),
         "105": ("late", False, []),
         "a1B2c": ("Anonymous a1B2c", True, ["toe.c"]),
-        "106": ("team_2", False, ["toe.c"]),
+        "106": ("team2", False, ["toe.c"]),
         "107": ("team_3", True, ["toe.c"]),
     }
 
@@ -86,6 +86,13 @@ def test_moodle_names(download):
 def test_a_wrapper_folder_is_looked_into(download):
     assert list(people(download(["lab1/a_1_2_toe.c", "lab1/b_3_4_toe.c"]))) == ["1", "3"]
     assert list(people(download(["sample/toe.c", "sample/src/board.c"], "one"))) == ["sample"]
+
+
+def test_a_download_unpacked_beside_itself_is_one_class(tmp_path):
+    with zipfile.ZipFile(tmp_path / "submissions.zip", "w") as archive:
+        archive.writestr("a_1_2_toe.c", CODE)
+        archive.extractall(tmp_path)
+    assert list(people(tmp_path)) == ["1"]
 
 
 def test_namesakes_are_never_merged(download):
@@ -134,7 +141,7 @@ def saved(tmp_path):
         "key,row,points,comment\n7,board,2.5,Tr\u00e8s bien, merci\n",
         "Key;Row;Points;Comment\r\n;;;\r\n7;Board;2,5;Tr\u00e8s bien, merci;;\r\n\r\n",
         'sep=,\nrow,key,comment,points\n# a note\nboard,7,"Tr\u00e8s bien, merci","2,50"',
-        "key\trow\tpoints\tcomment\n7\tboard\t2.5\tTr\u00e8s bien, merci\n",
+        "key\trow\tpoints\tcomment\n7.0\tboard\t2.5E+00\tTr\u00e8s bien, merci\n",
         "key;row;points;comment\n7,board,2.5,Tr\u00e8s bien, merci\n",
         "key;row;points;comment\n7,board,2.5,Tr\u00e8s bien, merci;;;\n",
         "7,board,2.5,Tr\u00e8s bien, merci",

@@ -111,7 +111,17 @@ def test_the_starter_is_known_by_what_it_does():
     assert mains(choose({**starter, "toe.cpp": TOE}, LAB, never)) == {"toe": "toe.cpp"}
 
 
-@pytest.mark.parametrize("body", ['puts("X wins");', "play();", "int *p = 0; *p = 1;", "for (;;);"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        'puts("X wins");',
+        "play();",
+        "int *p = 0; *p = 1;",
+        "for (;;);",
+        "return 0",
+        "this is not C;",
+    ],
+)
 def test_a_short_program_is_not_a_stub(body):
     assert "toe" in choose({"toe.cpp": f"int main() {{ {body} }}".encode()}, LAB, never).found
 

@@ -222,6 +222,11 @@ def test_a_bomb_is_refused_in_little_memory(opened, monkeypatch, packer, name, c
         tracemalloc.stop()
 
 
+def test_source_files_are_limited(opened):
+    with pytest.raises(UnpackError, match="1,000 source files"):
+        opened(zipped({f"{number}.c": b"" for number in range(1001)}))
+
+
 def test_a_huge_list_of_files_is_not_read(opened):
     with pytest.raises(UnpackError, match="files"):
         opened(zipped({f"{number}{'x' * 60_000}": b"" for number in range(80)}))

@@ -78,7 +78,7 @@ def find(
         for new in own:
             # Only Canvas's ids mean the same person in two sources.
             who = (new.key,) if new.system == "canvas" else (new.source, new.labels)
-            if (old := found.get(who)) and old.labels != new.labels:
+            if (old := found.get(who)) and sorted(old.labels) != sorted(new.labels):
                 new = max(new, old, key=lambda each: max(each.attachments, default=(0, "")))
                 notes.append(f"{new.key} is in two downloads. We graded the one in {new.source}.")
             found[who] = new
@@ -102,19 +102,23 @@ def _in_source(
         folders = {top for top, entries in listed.items() if entries[0][1]}
 
     owners = _owners(listed, folders, known_ids)
+    nested = []
     for label in [label for label, owner in owners.items() if owner.system == "plain"]:
         if label not in folders and _PAPERWORK.fullmatch(label):
             notes.append(f"{source / label} is not a submission, and was passed over.")
             del owners[label]
-    if len(owners) == 1 and source.is_dir() and _is_download(inner := source / min(owners)):
-        return _in_source(inner, skip, known_ids, notes)
+    for label in list(owners) if source.is_dir() else []:
+        suspect = len(owners) == 1 or label.lower().startswith("submissions")
+        if suspect and _is_download(source / label):
+            nested += _in_source(source / label, skip, known_ids, notes)
+            del owners[label]
     if not folders and any(re.fullmatch(rf"toe(check)?\.({SOURCE})", label) for label in owners):
         raise UserError(f"{source} is one student's work. Grade it with `toegrade test`.")
 
     groups: dict[tuple[str, str], dict[str, _Owner]] = {}
     for label, owner in owners.items():
         groups.setdefault((owner.system, owner.id), {})[label] = owner
-    return [_submission(source, group, listed) for group in groups.values()]
+    return nested + [_submission(source, group, listed) for group in groups.values()]
 
 
 def _submission(
@@ -164,7 +168,7 @@ def _is_marked(label: str) -> bool:
 
 
 def _is_download(path: Path) -> bool:
-    """Whether a folder's only entry is a course system's download, rather than one student."""
+    """Whether a folder's entry is a course system's download, rather than one student."""
     if _is_marked(path.name):
         return False
     if path.is_dir():
@@ -200,7 +204,7 @@ def _canvas(label: str, known_ids: Collection[str]) -> _Owner | None:
     # In team_2_4107_88213_toe.c the 2 belongs to the name; in ann_4107_88213_2_toe.c, to the file.
     later = _CANVAS.fullmatch(f"{label[: found.start('id') - 1]}{label[found.start('id') :]}")
     if later and found.re is _CANVAS and not found["late"] and found["id"] not in known_ids:
-        short = len(found["id"]) < min(3, len(later["id"])) and not known_ids
+        short = len(found["id"]) < min(3, len(later["id"]))
         as_long = len(later["attachment"] or later["id"]) >= len(later["id"])
         if later["id"] in known_ids or (short and as_long):
             found = later

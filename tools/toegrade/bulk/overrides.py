@@ -103,7 +103,7 @@ def _parse(
     ranges = {name: (0.0, worth) for name, worth in assignment.rubric.items()}
     ranges.update(adjust=(-MAX_ADJUST, MAX_ADJUST), late=(0, total(assignment.rubric.values())))
     row, points = row.lower(), sheets.number(text.lstrip("'"))
-    if key not in keys:
+    if key not in keys and (key := sheets.whole(key)) not in keys:
         raise ValueError(f"no submission has the key {shorten(key)!r}. Use a key from grades.csv.")
     if row not in ranges:
         raise ValueError(f"{shorten(row)!r} is not a row. Use one of: {', '.join(ranges)}.")

@@ -52,9 +52,9 @@ def load(path: Path, title: str, wanted: str | None) -> Roster:
         fields = dict(zip(map(sheets.label, header), cells))
         grade = fields.get(sheets.label(column), "") if column else ""
         parts = [fields.get(part, "") for part in ("student", "lastname", "firstname")]
-        name, id = ", ".join(filter(None, parts)), fields.get("id", "").lstrip("'")
-        if whole := re.fullmatch(r"([0-9]+)([.,]0+)?", id):
-            members[whole[1]] = Member(name, fields.get("section", ""), grade.upper() == "EX")
+        name, id = ", ".join(filter(None, parts)), sheets.whole(fields.get("id", ""))
+        if id.isdecimal():
+            members[id] = Member(name, fields.get("section", ""), grade.upper() == "EX")
         elif id:
             raise UserError(
                 f"{path}, line {line}: {id!r} is not a Canvas user id. Export the gradebook again."

@@ -44,7 +44,12 @@ def label(cell: str) -> str:
 def number(cell: str) -> float | None:
     """A number with a decimal point or comma, or None."""
     plain = unicodedata.normalize("NFKC", cell).replace("\u2212", "-").replace(",", ".")
-    return float(plain) if re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)", plain) else None
+    return float(plain) if re.fullmatch(r"(?ai)[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", plain) else None
+
+
+def whole(cell: str) -> str:
+    """An id without what a spreadsheet may add: "101" for "101.0" or "'101"."""
+    return re.sub(r"^'?([0-9]+)([.,]0+)?$", r"\1", cell)
 
 
 def write(rows: Iterable[Iterable[str | float]]) -> str:

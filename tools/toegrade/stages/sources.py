@@ -23,13 +23,20 @@ MAX_TRIED = 10  # unnamed candidates that are built and run, the likeliest first
 _HINTS = {"toe": r"^(?!.*check).*(toe|ttt|game)", "toecheck": "check", "project2": "proj|p2|toe"}
 _BACKUP = re.compile(r"(?i)(?<![a-z])(old|bak|backups?|copy|orig|drafts?|trash)(?![a-z])")
 _NOT_CODE = re.compile(
-    r"""//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n]){1,4}'""", re.S
+    r"//[^\n]*|/\*.*?(?:\*/|\Z)"
+    r'|"[^"\\\n]*(?:\\.[^"\\\n]*){0,999}"?'
+    r"|'(?:\\.|[^'\\\n]){1,4}'",
+    re.S,
 )
 _INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n\0]{1,200})[">]')
 _DEFINITION = re.compile(r"\b(?!(?:if|for|while|switch)\b)(\w+)\s*\([^(){};]*\)[\w\s]*\{")
 _MAIN = re.compile(r"\bmain\s*\([^{};]{0,200}(\{|\)\s*int\s+argc)")
-_WORK = re.compile(r"\b(for|while|goto|cin|stdin|ifstream|new|throw)\b|[*\]]\s*\w*\s*=(?!=)|->")
+_WORK = re.compile(r"\b(for|while|goto|cin|stdin|ifstream|new|throw)\b|[*\]][\w ]{0,40}=(?!=)|->")
+_BLANK = re.compile(
+    r"\bmain\s*\([^()]*\)\s*\{(\s*(return|\w*\s*\(|[\w:]+\s*<<)[^;{}]*;){0,20}\s*\}"
+)
 _IDLE_CALLS = {"printf", "puts", "fprintf", "fputs", "exit", "return", "if", "main"}
+_HELPER_DEPTH = 8  # helpers that only other helpers need
 _ROOM = "src/" * 4  # lets "../board.h" be placed above a file that was handed in with no folder
 
 
@@ -51,8 +58,9 @@ def choose(
     stubs = [name for name in tree.mains if tree.is_stub(name)]
     candidates = [name for name in tree.mains if name not in stubs]
     behaviour = functools.cache(lambda name: identify(tree.sources(name)))
-    spare = tree.distinct(name for name in candidates if _stem(name) not in programs)
+    spare = [name for name in candidates if _stem(name) not in programs]
     spare.sort(key=lambda name: not any(_hints_at(name, program) for program in programs))
+    spare = tree.distinct(spare)
     tried, untried = spare[:MAX_TRIED], spare[MAX_TRIED:]
 
     found, missing, unsure = {}, {}, {}
@@ -66,12 +74,12 @@ def choose(
         elif not likely:
             unknown = [name for name in tried if behaviour(name) is None]
             hinted = [name for name in unknown if _hints_at(name, program)]
-            # toe.c with a misspelt main() is still toe, and its author needs the compiler's words.
-            mainless = [name for name in tree.helpers if _stem(name) == program]
+            # A toe.c with no proper main() is still toe, and its author needs the compiler's words.
+            begun = tree.helpers + [name for name in stubs if not _BLANK.search(tree.code[name])]
             likely = _current(name for name in tried if behaviour(name) == program)
             doubtful = unknown + untried
             if not likely and not doubtful:
-                likely = tree.distinct(_current(mainless))
+                likely = tree.distinct(_current(name for name in begun if _stem(name) == program))
             elif not likely and len(doubtful) <= len(programs) and len(hinted) == 1:
                 likely = hinted
         if len(likely) == 1:
@@ -100,6 +108,13 @@ class _Tree:
         self.namesakes: dict[str, list[str]] = {}
         for name in files:
             self.namesakes.setdefault(_plain(name), []).append(name)
+        self.includes = {
+            name: {
+                spelled: self.resolve(spelled, name)
+                for spelled in dict.fromkeys(_INCLUDE.findall(text))
+            }
+            for name, text in self.text.items()
+        }
         compiled = [name for name in files if re.search(rf"(?i)\.({SOURCE})$", name)]
         with_main = {name for name in files if _MAIN.search(self.code[name])}
         self.mains = [name for name in compiled if with_main & self.place([name])[0].keys()]
@@ -125,8 +140,7 @@ class _Tree:
             pending = [root]
             while pending:
                 includer = pending.pop()
-                for spelled in _INCLUDE.findall(self.text[includer]):
-                    name = self.resolve(spelled, includer)
+                for spelled, name in self.includes[includer].items():
                     sought = _beside(places[includer], spelled)
                     if name is None or name == includer or sought.startswith(("/", "../")):
                         continue
@@ -143,9 +157,10 @@ class _Tree:
         for name in sorted(self.helpers, key=lambda name: _nearness(name, main), reverse=True):
             nearest.setdefault(_plain(name), name)
         roots = [main]
-        while True:
+        for _ in range(_HELPER_DEPTH):
             used = self.place(roots)[0]
             words = set(re.findall(r"\w+", " ".join(self.code[name] for name in used)))
+            stems = set(map(_stem, used))
             needed = [
                 name
                 for name in nearest.values()
@@ -153,13 +168,14 @@ class _Tree:
                 and not (_BACKUP.search(name) and not _BACKUP.search(main))
                 and (
                     posixpath.dirname(name) == posixpath.dirname(main)
-                    or _stem(name) in map(_stem, used)
+                    or _stem(name) in stems
                     or words.intersection(_DEFINITION.findall(self.code[name]))
                 )
             ]
             if not needed:
-                return roots[1:]
+                break
             roots += sorted(needed)
+        return roots[1:]
 
     def sources(self, main: str) -> Sources:
         helpers = self.linkable(main)
@@ -176,17 +192,18 @@ class _Tree:
             tuple(places[name][cut:] for name in helpers),
         )
 
-    def distinct(self, mains: Iterable[str]) -> list[str]:
-        """`mains`, with one of each set of identical copies."""
+    def distinct(self, mains: list[str]) -> list[str]:
+        """`mains`, with one of each set of identical copies, as far as it is worth looking."""
         first: dict[frozenset[bytes], str] = {}
-        for name in sorted(mains, key=lambda name: (len(name), name)):
+        for name in mains[: 2 * MAX_TRIED]:
             first.setdefault(frozenset(map(bytes.strip, self.sources(name).files.values())), name)
-        return list(first.values())
+        return [*first.values(), *mains[2 * MAX_TRIED :]]
 
     def is_stub(self, main: str) -> bool:
         """Whether the program reads nothing, has no loop, and prints at most a note."""
         used = list(self.place([main])[0])
-        used += [name for name in self.helpers if _stem(name) in map(_stem, used[1:])]
+        stems = set(map(_stem, used[1:]))
+        used += [name for name in self.helpers if _stem(name) in stems]
         code = " ".join(self.code[name] for name in used)
         calls = set(re.findall(r"\b(\w+)\s*\(", code)) - set(_DEFINITION.findall(code))
         verdict = re.search(r'(?i)"(. wins|tie|(in)?valid)\b', self.text[main])
@@ -202,7 +219,7 @@ def _for_compiler(data: bytes) -> bytes:
 
 def _without_grader(names: Iterable[str]) -> list[str]:
     """Leave out the reference, samples and runner of a toegrade checkout or kit handed in whole."""
-    names = sorted(names)
+    names = sorted(names, key=lambda name: (len(name), name))  # of two copies, the plainer name
     roots = {m[1] for name in names if (m := re.match(r"(.*/|)(reference|tools/runner)/", name))}
     ours = tuple(
         f"{root}{folder}/"
@@ -226,6 +243,7 @@ def _blank(text: str, openers: str) -> str:
     return _NOT_CODE.sub(lambda found: " " if found[0][0] in openers else found[0], text)
 
 
+@functools.lru_cache(4096)
 def _stem(path: str) -> str:
     """A file's name as its author meant it: "toecheck" for "Toe_Check (1).cpp-2.cpp"."""
     name = posixpath.basename(path).lower().replace("project-", "project")  # its -2 is no repeat

@@ -32,7 +32,8 @@ from ..text import decode, shorten, visible
 MB = 1 << 20
 MAX_FILES = 20_000
 MAX_UNPACKED = 256 * MB
-MAX_SOURCE = 8 * MB  # all the C and C++ together, which is held in memory
+MAX_SOURCE = 4 * MB  # all the C and C++ together, which is held in memory
+MAX_SOURCE_FILES = 1000
 MAX_NESTING = 5  # archives inside one another; a .tar.gz is one
 
 SOURCE = r"c|cc|cp|cpp|cxx|c\+\+"
@@ -237,6 +238,8 @@ class _Walk:
             if self.kept + len(data) > MAX_SOURCE:
                 raise UnpackError(f"Its source code is over the limit of {MAX_SOURCE // MB} MB.")
         self.kept += len(data)
+        if len(self.found) >= MAX_SOURCE_FILES:
+            raise UnpackError(f"It holds over the limit of {MAX_SOURCE_FILES:,} source files.")
         stem, extension = posixpath.splitext(name)
         if self.found.get(name, data) != data:
             name = f"{stem} ({len(self.found)}){extension}"
