@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import difflib
 import re
 
 # Control characters but tab and newline, direction overrides, and what XML or UTF-8 cannot hold.
@@ -56,3 +57,15 @@ def listing(items: list[str], word: str = "and") -> str:
 def count(number: int, noun: str) -> str:
     """A number with its noun: "1 board", "2 boards"."""
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def slug(name: str) -> str:
+    """`name` in characters that are safe in a shell, a path and a page."""
+    return re.sub(r"[^\w./-]+", "-", name)
+
+
+def diff(expected: str, actual: str, limit: int = 24) -> str:
+    """The first lines of a diff from what was expected to what was printed."""
+    sides = [[line[:200] for line in text.splitlines()[:200]] for text in (expected, actual)]
+    lines = difflib.unified_diff(sides[0], sides[1], "expected", "yours", lineterm="", n=2)
+    return "\n".join([line for line in lines if not line.startswith("@@")][:limit])

@@ -33,12 +33,15 @@ static void note_stack(void)
 {
     void *frames[32];
     int depth = backtrace(frames, 32);
-    uintptr_t start = (uintptr_t)&program_header,
-              bias = program_header.e_type == ET_DYN ? start : 0;
-    for (int i = 0; i < depth; i++) {
-        /* Frame 3 is the faulting instruction. Later ones are return addresses, one past a call. */
-        uintptr_t address = (uintptr_t)frames[i] - (i > 3);
-        if (address >= start && address < (uintptr_t)&program_end)
+    uintptr_t start = (uintptr_t)&program_header, length = (uintptr_t)&program_end - start;
+    uintptr_t bias = program_header.e_type == ET_DYN ? start : 0;
+    /* Our own frames come first, then the C library's signal return, then the fault itself. */
+    int fault = 0;
+    while (fault < depth && (uintptr_t)frames[fault] - start < length)
+        fault++;
+    for (int i = ++fault; i < depth; i++) {
+        uintptr_t address = (uintptr_t)frames[i] - (i > fault); /* one past a call, otherwise */
+        if (address - start < length)
             note("crash %lx\n", (unsigned long)(address - bias));
     }
 }

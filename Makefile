@@ -1,0 +1,79 @@
+# Every target does its own set-up. `make help` lists them.
+STUDENT ?= student
+ASSIGNMENT ?= lab1
+OUT ?= build/class
+PYTHON ?= python3
+CFLAGS ?= -g -O2
+
+BIN := .venv/bin
+TOEGRADE := $(BIN)/toegrade
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+STRICT := -std=c11 -Wall -Wextra -Wpedantic
+OUR_C := $(wildcard reference/*.[ch] tools/runner/*.[ch] tools/runner/linked/*.c \
+	tools/toegrade/authoring/*.c)
+
+# Paths reach the shell through the environment, so that spaces and quotes in them are safe.
+export STUDENT ASSIGNMENT SUBMISSIONS OUT ROSTER CASES PYTHON
+GRADING := --assignment "$$ASSIGNMENT" $${CASES:+--cases "$$CASES"}
+
+.PHONY: test submit grade check lint setup reference bench clean help
+.DELETE_ON_ERROR:
+
+test: setup ## grade student/ (STUDENT=, ASSIGNMENT=, CASES=)
+	@$(TOEGRADE) test "$$STUDENT" $(GRADING) --out build/report
+
+submit: setup ## pack student/ for Canvas, and grade that archive
+	@$(TOEGRADE) submit "$$STUDENT" $(GRADING) --out "$$(basename "$$ASSIGNMENT" .toml).zip"
+
+grade: setup ## grade a class (SUBMISSIONS=, ROSTER=, OUT=), by default the sample one
+ifdef SUBMISSIONS
+	@$(TOEGRADE) grade "$$SUBMISSIONS" $(GRADING) --out "$$OUT" $${ROSTER:+--roster "$$ROSTER"}
+else
+	@$(BIN)/python tools/bench/classroom.py \
+		tests/samples/$(if $(filter project2,$(ASSIGNMENT)),project2,class) build/sample
+	@$(TOEGRADE) grade build/sample/submissions.zip $(GRADING) --out "$$OUT" \
+		--roster build/sample/gradebook.csv
+endif
+
+check: lint ## run the project's linters, type checker and tests
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/.dev
+	$(BIN)/ruff check tools tests
+	$(BIN)/ruff format --check tools tests
+	$(BIN)/mypy
+	clang-format --dry-run --Werror $(OUR_C) tools/runner/linked/*.cpp
+	cppcheck --quiet --error-exitcode=1 --std=c11 --enable=warning,performance,portability \
+		--inline-suppr -I reference $(filter %.c,$(OUR_C)) tools/runner/linked/*.cpp
+	$(CC) $(STRICT) -Werror -fsyntax-only -I reference $(filter %.c,$(OUR_C))
+
+setup: .venv/.ready ## install toegrade in .venv
+
+reference: build/reference/toe build/reference/toecheck ## build the model answer
+
+bench: setup ## time the grader beside its rivals (BENCH=--quick for a short run)
+	@$(BIN)/python -c 'import check50' 2>/dev/null || $(PIP) --editable '.[bench]'
+	@cd tools && ../$(BIN)/python -m bench $(BENCH)
+
+clean: ## remove what was built, but not graded classes
+	rm -rf build/reference build/report build/sample dist
+
+help:
+	@sed -n 's/^\([a-z]*\):.*## /make \1\t/p' Makefile | expand -t 16
+
+.venv/.ready: pyproject.toml
+	@sh tools/setup.sh
+	@echo "Setting up toegrade in .venv, once."
+	@test -x $(BIN)/pip || "$$PYTHON" -m venv .venv
+	@$(PIP) --editable .
+	@$(TOEGRADE) doctor --prepare >/dev/null || $(TOEGRADE) doctor
+	@touch $@
+
+.venv/.dev: .venv/.ready
+	@sh tools/setup.sh check
+	@$(PIP) --editable '.[dev]'
+	@touch $@
+
+build/reference/%: reference/%.c reference/board.c reference/board.h
+	@mkdir -p $(@D)
+	$(CC) $(STRICT) $(CFLAGS) -o $@ $< reference/board.c

@@ -1,0 +1,37 @@
+"""The `toegrade` command. Whatever goes wrong ends here as a plain message and status 2."""
+
+from __future__ import annotations
+
+import errno
+import os
+import sys
+
+from ..errors import GraderError, UserError
+from ..text import visible
+from . import commands
+from .arguments import parser
+
+
+def main(arguments: list[str] | None = None) -> int:
+    asked = parser().parse_args(arguments)
+    try:
+        status: int = getattr(commands, asked.command)(asked)
+        sys.stdout.flush()
+        return status
+    except KeyboardInterrupt:
+        print("\ntoegrade: stopped. Run the same command to go on from here.", file=sys.stderr)
+        return 130
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 2
+    except UserError as error:
+        problem = str(error)
+    except GraderError as error:
+        problem = f"{error}. `toegrade doctor` shows what this machine lacks."
+    except OSError as error:
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        step = "Free some space" if full else "Check the path and its permissions"
+        where = f"{error.filename2 or error.filename}: " if error.filename else ""
+        problem = f"{where}{error.strerror}. {step}, then run the same command again."
+    print(f"toegrade: {visible(problem)}", file=sys.stderr)
+    return 2

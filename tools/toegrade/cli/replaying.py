@@ -1,0 +1,82 @@
+"""`toegrade replay`: finding the run that was asked for, or making a new one."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Mapping
+from pathlib import Path
+
+from .. import cases, pipeline
+from ..errors import UserError
+from ..model import Evidence, Result
+from ..play import referee
+from ..reports import plain, replay
+from ..text import shorten
+
+
+def stored_result(path: Path) -> Result | None:
+    """The result at `path`, if it is a result.json or a report's folder and not a submission."""
+    file = path / "result.json" if path.is_dir() else path
+    if (
+        file.suffix != ".json"
+        or not file.is_file()
+        or (path.is_dir() and any(path.glob("*.[cC]*")))
+    ):
+        return None
+    try:
+        return Result.from_json(file.read_text())
+    except (ValueError, TypeError) as error:
+        raise UserError(
+            f"{file} is not a result of toegrade's. Grade again to remake it."
+        ) from error
+
+
+def from_result(result: Result, asked: Namespace) -> int:
+    if asked.game or asked.keys is not None:
+        raise UserError("A result holds no program to run. Name the submission itself.")
+    # A row stands for its first failure, so failures come first.
+    checks = sorted(result.checks, key=lambda check: check.status == "pass")
+    entries = [(check.id, f"{check.status}: {check.message}", check.evidence) for check in checks]
+    entries += [(each.id, f"advice: {each.message}", each.evidence) for each in result.advice]
+    entries += [
+        (f"memory/{number}", f"{each.file}:{each.line}: {each.message}", each.evidence)
+        for number, each in enumerate(result.memory.findings, 1)
+    ]
+    if not asked.what:
+        listed = (shorten(f"{name}  ({message})", 100) for name, message, shown in entries if shown)
+        plain.write("\n".join(["Add one of these to the command:", *listed]))
+        return 0
+    exact = [entry for entry in entries if entry[0] == asked.what]
+    part = [entry for entry in entries if f"/{asked.what}/" in f"/{entry[0]}/"]
+    if not exact and not part:
+        raise UserError(
+            f"There is no {asked.what} to replay; if it was a failure, it is gone. "
+            "Leave the id out for a list."
+        )
+    name, message, shown = (exact or part)[0]
+    plain.write("\n".join([name, *plain.wrap(message), ""]))
+    replay.show(shown or Evidence(), asked.step)
+    return 0
+
+
+def afresh(files: Mapping[str, bytes], options: pipeline.Options, asked: Namespace) -> int:
+    script = asked.game and cases.read_script(asked.game, options.assignment.sizes)
+    chosen = pipeline.choose(files, options)
+    name = options.assignment.programs[0]
+    if name not in chosen.found:
+        raise UserError({**chosen.missing, **chosen.unsure}[name])
+    subject = options.subject(chosen.found[name])
+    if not subject.plain.files:
+        raise UserError(f"{subject.sources.main} does not compile:\n{subject.plain.said}")
+    with subject.program() as program:
+        run = (
+            referee.perform(program, script, options.dialect)
+            if script
+            else program.play(asked.keys.split("|"))
+        )
+    if not run:
+        raise UserError(
+            "We could not work out how to play this toe. Pass --dialect, or use --keys."
+        )
+    replay.show(Evidence(steps=run.steps(), ending=run.ending), asked.step)
+    return 0

@@ -1,0 +1,263 @@
+"""Finding a program's dialect by experiment.
+
+A best-first search runs over the answers to its opening questions, with a fresh process for each
+guess. Where a prompt may be asking for a move, every syntax is tried. A guess is believed on one
+of two proofs:
+
+- the board: each first move marks its own place in a grid, and two marks then take turns;
+- the endings: different winning games stop on exactly their last move, and a quiet game goes on.
+"""
+
+from __future__ import annotations
+
+import heapq
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from .. import rules
+from ..process.program import Program
+from ..process.run import Run
+from ..rules import Board, Cell
+from . import games, layout, prompts, screen, words
+from .dialect import NAMES, Dialect
+from .prompts import Lines
+from .table import Table
+
+_MAX_QUESTIONS = 9
+_MAX_LOOPS = 12
+
+
+@dataclass
+class Search:
+    program: Program
+    size: int = 3
+    budget: int = 1200  # runs
+    openings: int = 0  # how many were tried as the start of a game
+    nearest: Run | None = None  # the attempt that got furthest, for a person to read
+    doubt: str = ""  # why it was not believed
+    _partial: list[Table] = field(default_factory=list)
+
+    def run(self) -> Table | None:
+        """A table at which the program is understood, if there is one."""
+        limit = self.program.runs + self.budget
+        for opening in self._openings():
+            if table := self._moves_after(opening):
+                return _refine(table)
+            if self._partial:  # look only a little further for something better
+                limit = min(limit, self.program.runs + 150)
+            if self.program.runs > limit or self.program.loops > _MAX_LOOPS:
+                break
+        best = max(self._partial, key=_placed, default=None)
+        return best and _refine(best)
+
+    def _openings(self) -> Iterator[Lines]:
+        """Answers that leave the program waiting, by how likely a move is to come next."""
+        order = itertools.count()
+        heap: list[tuple[float, int, Lines, bool]] = [(0, next(order), (), False)]
+        limit = self.program.runs + self.budget
+        while heap and self.program.runs <= limit and self.program.loops <= _MAX_LOOPS:
+            cost, _, opening, ready = heapq.heappop(heap)
+            run = Table(self.program, Dialect(opening), self.size).start()
+            sized = any("{size" in line for line in opening)
+            if not self.nearest or (sized and not self.nearest.keys):
+                self.nearest = run
+            if ready:
+                self.openings += 1
+                yield opening
+            if ready or not run.waiting:
+                continue
+            text = screen.plain(run.printed[-1])
+            asked = [prompts.last_line(screen.plain(each)) for each in run.printed]
+            cost += 2.5 * (asked[-1] in asked[:-1])  # it asks again, so our answer was refused
+            delay = (0 if prompts.asks_for_move(text) else 2) + (0 if sized else 5)
+            heapq.heappush(heap, (cost + delay, next(order), opening, True))
+            if len(opening) < _MAX_QUESTIONS:
+                for answer, price in prompts.answers(text, opening).items():
+                    heapq.heappush(
+                        heap, (cost + price + 0.4, next(order), (*opening, answer), False)
+                    )
+
+    def _moves_after(self, opening: Lines) -> Table | None:
+        start = Table(self.program, Dialect(opening), self.size).start()
+        half = self.program.play([*start.keys, "1"])
+        reply = screen.plain(half.printed[-1]).strip()
+        two_prompts = half.waiting and bool(reply) and reply.count("\n") < 2
+        unseen = []
+        for move in prompts.syntaxes(screen.plain(start.printed[-1]), two_prompts):
+            for base in (1, 0):
+                table = Table(self.program, Dialect(opening, move, base), self.size)
+                if self.program.loops > _MAX_LOOPS or table.play([Cell(1, 1)]).run.broke:
+                    continue
+                seen = see(table) or see(_acknowledged(table))
+                if seen and seen.layout and seen.layout.complete and _plays_on_larger(seen):
+                    return None
+                playing = seen and take_turns(seen)
+                if playing and playing.layout and playing.layout.complete:
+                    return playing
+                if playing:
+                    self._partial.append(playing)
+                elif seen and _ends_at_once(seen):
+                    self._partial.append(seen)
+                elif seen and not self.doubt:
+                    self.nearest = seen.play([Cell(1, 1), Cell(0, 1)]).run
+                    self.doubt = "a first move is drawn, but no second person gets a turn"
+                unseen.append(playing or table)
+        return next((table for table in unseen if ends_in_time(table)), None)
+
+
+def seat(program: Program, dialect: Dialect, size: int) -> Table:
+    """A table for a known dialect, with the board's layout if it can be read."""
+    table = Table(program, dialect, size)
+    seen = see(table)
+    return (seen and take_turns(seen, [dialect.between])) or table
+
+
+def see(table: Table | None) -> Table | None:
+    """The table with the places of its cells, if first moves show on a board."""
+    if not table:
+        return None
+    probes = [table.play([cell]) for cell in (Cell(1, 1), Cell(0, 1), Cell(1, 0))]
+    if len({game.run.printed[len(table.opening) + 1 :] for game in probes}) == 1:
+        return None
+    best = None
+    for in_place in (False, True) if screen.moves_cursor(probes[0].run.output) else (False,):
+        trial = replace(table, in_place=in_place)
+        views = {cell: trial.play([cell]).view(0) for cell in rules.cells(table.size)}
+        trial = replace(trial, layout=layout.learn(table.size, views))
+        if _placed(trial) > _placed(best):
+            best = trial
+        if trial.layout and trial.layout.complete and take_turns(trial):
+            return trial
+    return best
+
+
+def take_turns(table: Table, betweens: list[Lines] | None = None) -> Table | None:
+    """The table with the second mark, and what is typed between moves, if two people take turns."""
+    seen = table.layout
+    assert seen
+    middle_first = sorted(seen.spots, key=lambda cell: cell != (1, 1))
+    pairs = [
+        (a, b)
+        for a in middle_first[:2]
+        for b in seen.spots
+        if seen.spots[a].line != seen.spots[b].line
+    ]
+    last = table.dialect.opening[-1:]
+    for between in betweens or [
+        (),
+        ("",),
+        last,
+        ("", ""),
+        ("y",),
+        ("n",),
+        ("1",),
+        ("", *last),
+        ("{mark}",),
+    ]:
+        trial = replace(table, dialect=replace(table.dialect, between=between))
+        for first, second in pairs[:: max(len(pairs) // 3, 1)]:
+            third = next(cell for cell in reversed(seen.spots) if cell not in (first, second))
+            game = trial.play([first, second, third])
+            mark = seen.second_mark(game.view(1), first, second)
+            if mark and mark != seen.marks[0]:
+                both = replace(seen, marks=(seen.marks[0], mark))
+                if both.shows(game.view(2), Board.after(table.size, [first, second, third])):
+                    return replace(trial, layout=both)
+    return None
+
+
+def ends_in_time(table: Table) -> bool:
+    """The proof by endings, which needs no board."""
+    quiet = table.play(games.quiet(table.size))
+    if not quiet.run.waiting:
+        return False
+    usual = {words.gist(line) for line in screen.plain(quiet.run.output).split("\n")}
+
+    def stops(moves: tuple[Cell, ...]) -> bool:
+        game = table.play(moves)
+        if (
+            len(game.spans) < len(moves)
+            or len(game.run.printed) < game.spans[-1][0] + table.dialect.place_lines
+        ):
+            return False
+        new = [line for line in game.text(-1).split("\n") if words.gist(line) not in usual]
+        return game.run.state == "exited" or (game.run.waiting and words.read(new, {}).verdict)
+
+    stopped = (moves for moves in games.proofs(table.size) if stops(moves))
+    return len(list(itertools.islice(stopped, 2))) == 2
+
+
+def find_closing(table: Table, finished: Run) -> Lines:
+    """What to type so that a program which waits after its verdict exits."""
+    paths: list[Lines] = [()]
+    for path in itertools.islice(paths, 8):
+        run = table.program.play([*finished.keys, *path])
+        for key in prompts.farewells(screen.plain(run.printed[-1])) if run.waiting else ():
+            after = table.program.play([*run.keys, key])
+            if after.state == "exited":
+                return (*path, key)
+            if after.waiting and len(path) < 2:
+                paths.append((*path, key))
+    return ()
+
+
+def _placed(table: Table | None) -> int:
+    return len(table.layout.spots) if table and table.layout else 0
+
+
+def _acknowledged(table: Table) -> Table | None:
+    """The same syntax with an answer to the pause or "are you sure?" that follows a move."""
+    run = table.play([Cell(1, 1)]).run
+    key = prompts.acknowledgement(screen.plain(run.printed[-1])) if run.waiting else None
+    if key is None:
+        return None
+    silent = not table.program.play([*run.keys, key]).printed[-1].strip()
+    move = (*table.dialect.move, key, *[""] * silent)
+    return replace(table, dialect=replace(table.dialect, move=move))
+
+
+def _plays_on_larger(table: Table) -> bool:
+    """Whether what we took for the size was something else, such as a menu's third choice."""
+    assert table.layout
+    beyond = table.play([Cell(table.size, table.size)])
+    return table.layout.outside(beyond.view(0)) and not ends_in_time(table)
+
+
+def _ends_at_once(table: Table) -> bool:
+    """Whether the first move is drawn and then wins the game."""
+    game = table.play([Cell(1, 1)])
+    complete = table.layout is not None and table.layout.complete
+    return complete and game.run.state == "exited" and words.read(game.view(0), {}).win
+
+
+def _refine(table: Table) -> Table:
+    """Name the axes as they are drawn, and give players real names if it asked for them."""
+    dialect, seen = table.dialect, table.layout
+    if seen and seen.complete:
+        top = seen.strips[0].cells
+        if top[0].column == top[1].column and len(dialect.places) == 2:
+            swap = {"row": "column", "column": "row", "ROW": "COLUMN", "COLUMN": "ROW"}
+            move = tuple(_swap_axes(line, swap) for line in dialect.move)
+            dialect, top = replace(dialect, move=move), [Cell(*reversed(cell)) for cell in top]
+        dialect = replace(dialect, bottom_up=top[0].row == top[1].row != 0)
+    for at, answer in enumerate(dialect.opening):
+        names = [name for name in NAMES if name not in dialect.opening]
+        if names and answer not in NAMES and answer.upper() not in ("X", "O"):
+            opening = (*dialect.opening[:at], names[0], *dialect.opening[at + 1 :])
+            trial = Table(table.program, replace(dialect, opening=opening), table.size)
+            won = trial.play(games.proofs(table.size)[0]).run
+            same = len(won.keys) == len(
+                replace(trial, dialect=dialect).play(games.proofs(table.size)[0]).run.keys
+            )
+            if same and not won.broke and names[0] in "".join(won.printed[len(opening) + 1 :]):
+                dialect = trial.dialect
+    if dialect == table.dialect:
+        return table
+    better = seat(table.program, dialect, table.size)
+    return better if _placed(better) >= _placed(table) else table
+
+
+def _swap_axes(line: str, swap: dict[str, str]) -> str:
+    return re.sub(r"(?<=\{)(row|column)", lambda found: swap[found[0]], line, flags=re.I)

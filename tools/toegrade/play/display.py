@@ -1,0 +1,118 @@
+"""The row `board`: every cell shown, in N rows, before each move after the first."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from .. import rules
+from ..model import Advice, Check
+from ..rules import Cell
+from . import games, screen
+from .verdicts import Judge
+
+ROW = "board"
+
+
+def charge(judges: list[Judge]) -> list[Check]:
+    checks: dict[str, Check] = {}
+    for judge in judges:
+        check = _by_layout(judge) if judge.observer.table.layout else _by_contrast(judge)
+        if first := checks.get(check.id):  # one cause is reported once
+            check = replace(first, weight=first.weight + 1)
+        checks[check.id] = check
+    return list(checks.values())
+
+
+def advise(judge: Judge) -> list[Advice]:
+    table = judge.observer.table
+    if not table.layout or not table.layout.complete:
+        return []
+    advice = []
+    opening = screen.plain(table.start().output).split("\n")
+    rows = {strip.empty.rstrip() for strip in table.layout.strips}
+    if not table.in_place and not any(line.rstrip().endswith(tuple(rows)) for line in opening):
+        advice.append(Advice("no-opening-board", "Show the empty board before the first move."))
+    ended = [trial.outcome for trial in judge.trials if trial.outcome.how == "over"]
+    if ended and not any(outcome.final_board for outcome in ended):
+        advice.append(Advice("no-final-board", "Show the board once more when the game ends."))
+    if not table.layout.labelled:
+        advice.append(
+            Advice("no-labels", "Label the rows and columns, so players know what to type.")
+        )
+    return advice
+
+
+def _fail(judge: Judge, name: str, cause: str, credit: float, moves: tuple[Cell, ...]) -> Check:
+    outcome = judge.observer.observe(moves)
+    expected = "this board is shown before the next move"
+    evidence = judge.observer.evidence(outcome, expected, "showed the screen below")
+    evidence = replace(evidence, detail=screen.frames(evidence.steps)[-1].strip("\n")[-600:])
+    message = f"Your toe {cause}" + ("." if judge.size == 3 else f", on {judge.size}x{judge.size}.")
+    return Check(f"{ROW}/{name}", ROW, "fail", message, 1, credit, cause, evidence)
+
+
+def _by_layout(judge: Judge) -> Check:
+    observer, size = judge.observer, judge.size
+    layout = observer.table.layout
+    assert layout
+    # A cell that is refused has no place either, but that is not the drawing's fault.
+    unplaced = [cell for cell in rules.cells(size) if cell not in layout.spots]
+    hidden = [cell for cell in unplaced if observer.observe([cell]).how == "open"]
+    if hidden:
+        credit = (1 - len(hidden) / size**2) * 0.75
+        return _fail(
+            judge, "cells-missing", "leaves some cells off the board it draws", credit, (hidden[0],)
+        )
+    if not unplaced and not layout.complete:
+        return _fail(
+            judge, "not-in-rows", "does not draw one row to a line", 0.5, games.quiet(size)[:2]
+        )
+    outcomes = [trial.outcome for trial in judge.trials]
+    if missed := [outcome for outcome in outcomes if outcome.undrawn]:
+        first = min(missed, key=lambda outcome: outcome.undrawn[0])
+        share = sum(len(o.undrawn) for o in missed) / sum(len(o.moves) - 1 for o in outcomes)
+        cause = "does not show the current board before every move"
+        return _fail(
+            judge,
+            "not-every-turn",
+            cause,
+            max(0.75 - share, 0),
+            first.moves[: first.undrawn[0] + 1],
+        )
+    message = f"{size}x{size}: every cell is shown on every turn."
+    return Check(
+        f"{ROW}/size-{size}", ROW, "pass", message, evidence=observer.evidence(outcomes[0])
+    )
+
+
+def _by_contrast(judge: Judge) -> Check:
+    """With no board that we can read, a fault is proven where two positions look the same."""
+    table, quiet = judge.observer.table, games.quiet(judge.size)
+
+    def looks(moves: tuple[Cell, ...]) -> str:
+        game = table.play(moves, then=table.between(len(moves) - 1))
+        printed = "".join(game.run.printed[slice(*game.spans[-1])]) if game.spans else ""
+        if screen.plain(printed).strip().count("\n") >= judge.size - 1 or "\x1b" in printed:
+            return printed
+        return re.sub(r"\b[A-Ea-e]?\d+[A-Ea-e]?\b", "", printed)  # too short for a board: an echo
+
+    spare = Cell(judge.size - 1, judge.size - 1)
+    blind = [n for n in (1, 2, 3, 4) if looks(quiet[:n]) == looks((*quiet[: n - 1], spare))]
+    forgets = [n for n in (2, 3, 4) if looks(quiet[:n]) == looks((spare, *quiet[1:n]))]
+    if len(forgets) == 3:
+        return _fail(judge, "none", "draws no board that shows the moves", 0, quiet[:2])
+    if blind or forgets:
+        cause = "does not show the current board before every move"
+        credit = max(0.75 - len({*blind, *forgets}) / 4, 0.25)
+        return _fail(judge, "not-every-turn", cause, credit, quiet[: (blind or forgets)[0]])
+    swapped = (quiet[1], quiet[0], quiet[3], quiet[2], quiet[4])
+    if looks(quiet[:5]) == looks(swapped):
+        return _fail(judge, "same-mark", "draws both players' moves alike", 1 / 3, quiet[:2])
+    if max(
+        screen.plain(looks(quiet[:n])).strip().count("\n") for n in (1, 2)
+    ) < judge.size - 1 and not screen.moves_cursor(looks(quiet[:2])):
+        return _fail(judge, "not-in-rows", "does not draw one row to a line", 0.5, quiet[:2])
+    message = "The screen changes with every move, but we could not find the cells on it."
+    evidence = judge.observer.evidence(judge.observer.observe(quiet[:4]))
+    return Check(f"{ROW}/unreadable", ROW, "review", message, cause=message, evidence=evidence)

@@ -1,0 +1,205 @@
+"""Reading a program's board by difference.
+
+Each cell is played as the first move of a fresh game. A row that was not played in looks the same
+in most of those screens, which gives the empty board; the place where one screen differs from it
+is that cell. So borders, labels, blanks and numbered cells need no rules of their own.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..rules import EMPTY, MARKS, Board, Cell
+
+View = Sequence[str]  # the lines shown in one turn
+
+
+class Spot(NamedTuple):
+    """Where a mark appeared: a span of one of the empty board's lines."""
+
+    line: int
+    start: int
+    end: int
+    mark: str
+    grew: int  # how much longer the line became
+
+
+@dataclass
+class Strip:
+    """One line of the screen that holds cells."""
+
+    line: int
+    empty: str
+    cells: list[Cell]  # left to right
+    spots: list[Spot]
+    seen: dict[str, str | None] = field(default_factory=dict)
+
+
+@dataclass
+class Layout:
+    size: int
+    blank: list[str | None]  # a turn's lines with no mark placed; None where they always vary
+    spots: dict[Cell, Spot]
+    marks: tuple[str, ...]  # as drawn: the first player's, and once it is learnt the second's
+
+    def __post_init__(self) -> None:
+        self.strips: list[Strip] = []
+        for cell, spot in sorted(self.spots.items(), key=lambda item: item[1]):
+            if not self.strips or self.strips[-1].line != spot.line:
+                self.strips.append(Strip(spot.line, self.blank[spot.line] or "", [], []))
+            self.strips[-1].cells.append(cell)
+            self.strips[-1].spots.append(spot)
+        self._fixed_width = not any(spot.grew for spot in self.spots.values())
+        # A program may change a mark's case to point it out, unless "o" is its empty cell.
+        empties = "".join(s.empty[s.spots[0].start : s.spots[-1].end] for s in self.strips).lower()
+        lowered = {mark.lower() for mark in self.marks}
+        folds = len(lowered) == len(self.marks) and not any(mark in empties for mark in lowered)
+        groups = "|".join(f"({re.escape(mark)})" for mark in self.marks)
+        self._marks = re.compile(groups, re.I if folds else 0)
+
+    @property
+    def complete(self) -> bool:
+        """Whether every cell has a place, in a grid of `size` lines."""
+        return len(self.spots) == self.size**2 and len(self.strips) == self.size and self.aligned
+
+    @property
+    def aligned(self) -> bool:
+        """Whether each line holds one row, or each line one column."""
+        return any(
+            all(len({cell[axis] for cell in strip.cells}) == 1 for strip in self.strips)
+            for axis in (0, 1)
+        )
+
+    @property
+    def labelled(self) -> bool:
+        near = self.blank[max(self.strips[0].line - 2, 0) : self.strips[-1].line + 3]
+        return any(
+            re.search(r"\d|\b[Aa]\b", line) for line in near if line and not _WORD.search(line)
+        )
+
+    def shows(self, view: View, board: Board) -> bool:
+        """Whether `board` is drawn anywhere in `view`, as far as its cells have places."""
+        first, size, marks = self.strips[0].line, self.size, board.marks
+        wanted = [
+            (strip, "".join([marks[row * size + column] for row, column in strip.cells]))
+            for strip in self.strips
+        ]
+        for top in range(len(view) - (self.strips[-1].line - first) - 1, -1, -1):
+            for strip, want in wanted:
+                line = view[top + strip.line - first]
+                if line not in strip.seen:
+                    strip.seen[line] = self._read(strip, line)
+                got = strip.seen[line]
+                if got != want and got != "~" + want.replace(EMPTY, ""):
+                    break
+            else:
+                return True
+        return False
+
+    def second_mark(self, view: View, first: Cell, second: Cell) -> str | None:
+        """What is drawn at `second`, on a board that has the first mark at `first`, a row apart."""
+        one, two = self.spots[first], self.spots[second]
+        for at in range(len(view) - 1, -1, -1):
+            other = at - one.line + two.line
+            old = _difference(0, self.blank[one.line], view[at])
+            if old and old.mark.lower() == one.mark.lower() and 0 <= other < len(view):
+                new = _difference(0, self.blank[two.line], view[other])
+                if new and new.start <= two.end and two.start <= new.end <= two.end + 2:
+                    return new.mark
+        return None
+
+    def outside(self, view: View) -> bool:
+        """Whether a first move was drawn on a line that holds none of the cells."""
+        spots = [spot for spot in _differences(self.blank, view) if spot.mark == self.marks[0]]
+        return bool(spots) and spots[-1].line not in [strip.line for strip in self.strips]
+
+    def _read(self, strip: Strip, line: str) -> str | None:
+        """The strip's cells as in "X-O". Where widths vary, only the order of marks: "~XO"."""
+        in_place = self._fixed_width and len(line) == len(strip.empty)
+        start = strip.spots[0].start
+        end = strip.spots[-1].end + (
+            0 if in_place else 2 + sum(max(s.grew, 0) for s in strip.spots)
+        )
+        part = line[start : end + in_place]
+        rest = self._marks.sub("", part)
+        if any(letter.isalpha() and letter not in strip.empty for letter in rest):
+            return None
+        found = [
+            (m.start() + start, MARKS[(m.lastindex or 1) - 1]) for m in self._marks.finditer(part)
+        ]
+        if not in_place:
+            return "~" + "".join(mark for _, mark in found)
+        cells = [EMPTY] * len(strip.spots)
+        for at, mark in found:
+            gaps = [max(spot.start - at, at - spot.end + 1) for spot in strip.spots]
+            cells[gaps.index(min(gaps))] = mark
+        return "".join(cells)
+
+
+_WORD = re.compile(r"[^\W\d_]{4}")
+
+
+def learn(size: int, views: Mapping[Cell, View]) -> Layout | None:
+    """The layout that places the most cells, given the screen after each possible first move."""
+    best = None
+    # Moves that were refused, or that ended the game, give screens of another length.
+    for length, count in Counter(map(len, views.values())).most_common():
+        if count < 3:
+            break
+        alike = [view for view in views.values() if len(view) == length]
+        blank = [_usual([view[at] for view in alike]) for at in range(length)]
+        found = {cell: _differences(blank, view) for cell, view in views.items()}
+        votes = Counter(mark for spots in found.values() for mark in {spot.mark for spot in spots})
+        for mark, _ in sorted(votes.items(), key=lambda vote: (-vote[1], vote[0]))[:2]:
+            # A board may be drawn twice in a turn. The first copy is there even if the game ends.
+            marked = {cell: [s for s in spots if s.mark == mark] for cell, spots in found.items()}
+            uses = Counter(spot[:2] for spots in marked.values() for spot in spots)
+            own = {cell: [s for s in spots if uses[s[:2]] == 1] for cell, spots in marked.items()}
+            places = {cell: spots[0] for cell, spots in own.items() if spots}
+            if len(places) > (len(best.spots) if best else 3):
+                best = Layout(size, blank, places, (mark,))
+    return best
+
+
+def _usual(versions: list[str]) -> str | None:
+    """A line's form when nothing is played on it."""
+    ranked = Counter(versions).most_common(2)
+    if len(ranked) == 1 or ranked[0][1] > ranked[1][1]:
+        return ranked[0][0]
+    if len(set(map(len, versions))) == 1:  # perhaps the whole board is on this line
+        letters = [Counter(column).most_common(1)[0] for column in zip(*versions)]
+        if all(2 * count > len(versions) for _, count in letters):
+            return "".join(letter for letter, _ in letters)
+    return None
+
+
+def _differences(blank: Sequence[str | None], view: View) -> list[Spot]:
+    """Where `view` departs from `blank`, with the two lined up as well as they can be."""
+
+    def matches(shift: int) -> int:
+        return sum(
+            line == view[at + shift] for at, line in enumerate(blank) if 0 <= at + shift < len(view)
+        )
+
+    extra = len(view) - len(blank)
+    shift = max(range(min(extra, 0), max(extra, 0) + 1)[:40], key=matches)
+    pairs = ((at, line) for at, line in enumerate(blank) if 0 <= at + shift < len(view))
+    return [spot for at, line in pairs if (spot := _difference(at, line, view[at + shift]))]
+
+
+def _difference(line: int, old: str | None, new: str) -> Spot | None:
+    if old is None or old == new:
+        return None
+    start = len(os.path.commonprefix([old, new]))
+    tail = len(os.path.commonprefix([old[start:][::-1], new[start:][::-1]]))
+    end = len(old) - tail
+    put = new[start : len(new) - tail].strip()
+    runs = re.findall(r"[^\W_]+", put)
+    if not put or len(put) > 7 or end - start > 9 or len(runs) > 1 or _WORD.search(put):
+        return None
+    return Spot(line, start, end, runs[0] if runs else put, len(new) - len(old))

@@ -1,0 +1,184 @@
+"""Playing a game and seeing what became of it: when it stopped, and what was said and drawn.
+
+A game is over when the program exits or takes no further move. Its words are compared with those
+of games in progress, so a banner or a prompt that says "wins" is never taken for a verdict.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..model import Evidence, Move
+from ..process.run import Run
+from ..rules import MARKS, Board, Cell
+from . import games, prompts, screen, words
+from .dialect import NAMES
+from .table import Detour, Game, Table
+
+_LIKELY = {
+    "X": ("x", "player1", NAMES[0].lower(), "first", "crosses", "cross"),
+    "O": ("o", "player2", NAMES[1].lower(), "second", "noughts", "naughts", "circles", "circle"),
+}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    moves: tuple[Cell, ...]  # up to the one on which it stopped
+    how: str  # "over", "open" (it plays on), "refused" (the last move) or "broke"
+    said: tuple[str, ...]  # lines of the last turn that no ordinary turn has
+    run: Run
+    undrawn: tuple[int, ...]  # turns after which play went on with no right board
+    final_board: bool
+
+
+class Observer:
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self._usual = {"", *map(words.gist, screen.plain(table.start().output).split("\n"))}
+        self._prompts: set[str] = set()
+        self._refusals: set[str] = set()
+        tie = next(plan for plan in games.catalogue(table.size) if plan.topic == "ties")
+        quiet = games.quiet(table.size)
+        for moves in (quiet, tie.moves) if table.layout else (quiet[:5],):
+            self._learn_turns(moves)
+        self.players, self.sure_of = self._learn_players(quiet)
+        for moves in ([quiet[0], quiet[0]], [Cell(table.size + 3, table.size + 3)]):
+            game = table.play(moves)
+            said = self.new_lines(game.text(-1)) if game.spans else ()
+            if not words.read(said, self.players).verdict:
+                self._refusals |= set(map(words.gist, said))
+
+    def new_lines(self, text: str) -> tuple[str, ...]:
+        usual = self._usual
+        return tuple([line.strip() for line in text.split("\n") if words.gist(line) not in usual])
+
+    def asks_for_move(self, text: str) -> bool:
+        return words.gist(prompts.last_line(text)) in self._prompts
+
+    def observe(self, moves: Sequence[Cell], detour: Detour | None = None) -> Outcome:
+        table, moves = self.table, tuple(moves)
+        game = table.play(moves, detour)
+        if table.dialect.between and game.run.waiting and not self.new_lines(game.text(-1)):
+            game = table.play(moves, detour, table.between(len(moves) - 1))
+        board, undrawn = Board.empty(table.size), []
+        how, said, drawn, turn = "broke", (), False, 0
+        for turn, cell in enumerate(moves[: len(game.spans)]):
+            board = board.put(cell, MARKS[turn % 2])
+            text = game.text(turn)
+            said = self.new_lines(text)
+            drawn = table.shows(game.view(turn) if table.in_place else text.split("\n"), board)
+            how = self._after(game, moves[: turn + 1], detour, text, said, drawn)
+            if how != "open":
+                break
+            if table.layout and not drawn and not board.finished:
+                undrawn.append(turn)
+        run = game.until(turn)
+        if how == "over" and run.waiting and not words.read(said, self.players).verdict:
+            later = table.program.play([*run.keys, "", ""])  # the verdict may follow a pause
+            more = self.new_lines(screen.plain("\n".join(later.printed[len(run.printed) :])))
+            if words.read(more, self.players).verdict:
+                said, run = (*said, *more), later
+        return Outcome(moves[: turn + 1], how, said[:40], run, tuple(undrawn), drawn)
+
+    def evidence(self, outcome: Outcome, expected: str = "", actual: str = "") -> Evidence:
+        table = self.table
+        board = Board.after(table.size, outcome.moves)
+        marked = [cell for line in board.won_lines() for cell in line.cells] or outcome.moves[-1:]
+        return Evidence(
+            board=self.as_drawn(board),
+            highlight=tuple(map(tuple, marked)),
+            moves=tuple(self.move(cell, turn) for turn, cell in enumerate(outcome.moves)),
+            expected=expected,
+            actual=actual,
+            steps=outcome.run.steps(),
+            ending=outcome.run.ending,
+        )
+
+    def move(self, cell: Cell, turn: int, note: str = "") -> Move:
+        keys = self.table.dialect.spell(cell, self.table.size, turn)
+        return Move(self.name(turn), ", then ".join(key or "Enter" for key in keys), note)
+
+    def name(self, turn: int) -> str:
+        """The player's mark in evidence: the program's own if that is X or O."""
+        return MARKS[(turn + (self.sure_of.get("o") == "X")) % 2]
+
+    def as_drawn(self, board: Board) -> str:
+        return board.compact().translate(str.maketrans(MARKS, self.name(0) + self.name(1)))
+
+    def _after(
+        self,
+        game: Game,
+        moves: tuple[Cell, ...],
+        detour: Detour | None,
+        text: str,
+        said: tuple[str, ...],
+        drawn: bool,
+    ) -> str:
+        """How things stand after the last of `moves`."""
+        table, turn = self.table, len(moves) - 1
+        scolded = any(words.gist(line) in self._refusals for line in said)
+        placed = drawn and table.layout is not None and moves[-1] in table.layout.spots
+        if scolded and not placed and not words.read(said, self.players).verdict:
+            return "refused"
+        if game.ended_in(turn):
+            return "broke" if game.run.broke else "over"
+        ordinary = not said and self.asks_for_move(text)
+        if not table.layout:
+            verdict = words.read(said, self.players).verdict
+            return "open" if ordinary or (self.asks_for_move(text) and not verdict) else "over"
+        if ordinary and placed:
+            return "open"
+        # In doubt, try one more move, and see whose mark it makes on which board.
+        before, after = Board.after(table.size, moves[:-1]), Board.after(table.size, moves)
+        for cell in [cell for cell in after.free() if cell in table.layout.spots][:2]:
+            view = table.play([*moves, cell], detour).view(turn + 1)
+            if table.shows(view, after.put(cell, MARKS[1 - turn % 2])):
+                return "open"
+            if (
+                table.shows(view, before.put(cell, MARKS[turn % 2]))
+                and not placed
+                and (turn or not said)
+            ):
+                return "refused"
+        verdict = words.read(said, self.players).verdict
+        return "open" if self.asks_for_move(text) and not verdict else "over"
+
+    def _learn_turns(self, moves: Sequence[Cell]) -> None:
+        """Take in the words of turns after which play went on."""
+        table = self.table
+        game = table.play(moves)
+        for turn in range(len(game.spans) - 1):
+            following = Board.after(table.size, moves[: turn + 2])
+            if turn > 1 and table.layout and not table.shows(game.view(turn + 1), following):
+                break
+            text = game.text(turn)
+            if turn > 1 and words.read(self.new_lines(text), {}).verdict:
+                break
+            self._usual |= set(map(words.gist, text.split("\n")))
+            for printed in game.run.printed[slice(*game.spans[turn])]:
+                self._prompts.add(words.gist(prompts.last_line(screen.plain(printed))))
+
+    def _learn_players(self, moves: Sequence[Cell]) -> tuple[dict[str, str], dict[str, str]]:
+        """Every word that may name a player, and those of them that experiment confirms."""
+        game = self.table.play(moves)
+        opening = screen.plain("\n".join(self.table.start().printed[-2:]))
+        texts = [opening, *(game.text(turn) for turn in range(min(len(game.spans), 4)))]
+        wordy = [[line for line in text.split("\n") if words.gist(line)] for text in texts]
+        sure: dict[str, str] = {}
+        for depth in (4, 3, 2, 1) if len(texts) == 5 else ():
+            # A player's name is in the last lines before each of its moves, and of no other move.
+            tails = [set(words.tokens(" ".join(lines[-depth:]))) for lines in wordy]
+            first = (tails[0] & tails[2] & tails[4]) - tails[1] - tails[3]
+            second = (tails[1] & tails[3]) - tails[0] - tails[2] - tails[4]
+            if first and second:
+                sure.update(dict.fromkeys(first, "X"), **dict.fromkeys(second, "O"))
+        sure = {word: mark for word, mark in sure.items() if re.match(r"[^\W\d]", word)}
+        for drawn, mark in zip(self.table.layout.marks if self.table.layout else (), MARKS):
+            if not drawn.isdigit():
+                sure["".join(words.tokens(drawn))] = mark
+        players = {word: mark for mark, likely in _LIKELY.items() for word in likely}
+        if "player0" in sure:
+            del players["player2"]
+        return {**players, **sure}, sure

@@ -1,0 +1,151 @@
+"""The row `cases`: `toecheck` on the graded boards, and as advice on a sweep of many more."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .. import positions
+from ..cases import BoardCase, kind_of
+from ..model import Advice, Check, Evidence
+from ..play import screen
+from ..process.program import Call, Program
+from ..process.run import RUNAWAY, Run
+from ..rules import TIE, Board
+from ..text import diff, shorten, slug
+from .subject import Judged, Subject, replayable
+
+ROW = "cases"
+# A mark may follow an echoed board with no gap, but "Who wins" is no verdict.
+_VERDICT = re.compile(r"(?<![a-np-wyz])([xo])[ \t]*wins(?![a-z])|(?<![a-np-wyz])tie(?![a-z])", re.I)
+
+
+@dataclass(frozen=True)
+class Sweep:
+    advice: tuple[Advice, ...]
+    sound: bool  # no board made it run away
+
+
+def call(board: Board) -> Call:
+    return Call(stdin=board.lab_text(), quiet=True)
+
+
+def verdicts(output: str, prompt: str = "") -> set[str]:
+    """The different verdicts in `output`. A line of prose in `prompt` may name all three."""
+    for line in prompt.split("\n"):
+        if len(re.findall(r"[a-z]{3,}", _VERDICT.sub("", line), re.I)) > 1:
+            rest = output.replace(line, "\n", 1)
+            output = rest if _VERDICT.search(rest) else output
+    return {
+        f"{mark.upper()} wins" if mark else TIE for mark in _VERDICT.findall(screen.plain(output))
+    }
+
+
+def judge(subject: Subject, cases: Sequence[BoardCase], sizes: tuple[int, ...]) -> Judged:
+    calls = [call(case.board) for case in cases]
+    # One board of each verdict shows what the program prints whatever the board.
+    probes = [call(Board.parse(text)) for text in ("XXX/OO-/---", "OOO/XX-/X--", "XOX/XOO/OXX")]
+    runs = subject.runs([*calls, *probes])
+    runs, prompt = runs[: len(calls)], os.path.commonprefix([r.output for r in runs[len(calls) :]])
+    checks = [_check(case, run, prompt) for case, run in zip(cases, runs)]
+
+    advice = []
+    passed = [
+        (case, run) for case, run, check in zip(cases, runs, checks) if check.status == "pass"
+    ]
+    untidy = [(case, run) for case, run in passed if run.output != f"{case.board.verdict()}\n"]
+    for name, message, shown in (
+        (
+            "answer-format",
+            "toecheck should print its answer and nothing else, spelled as the lab does.",
+            untidy,
+        ),
+        (
+            "crash-after-answer",
+            "toecheck crashes after it has answered.",
+            [each for each in passed if each[1].broke],
+        ),
+    ):
+        if shown:
+            advice.append(Advice(name, message, _evidence(shown[0][0].board, shown[0][1])))
+
+    samples, swept = replayable(calls, runs), []
+    if len(calls) - len(samples) < 2:
+        sweep = subject.remember(Sweep, lambda: _sweep(subject, sizes, prompt), "sweep", sizes)
+        advice += sweep.advice
+        swept = [call(board) for board in positions.sweep(sizes)] if sweep.sound else []
+    return Judged(checks, advice, samples=samples, played=[*samples, *swept])
+
+
+def behaves_as_checker(program: Program) -> bool:
+    """Whether it answers a board, rightly or not, and stops."""
+    runs = (program.run(call(Board.parse(text))) for text in ("XXX/OO-/---", "OXX/OX-/O--"))
+    return all(run.state == "exited" and verdicts(run.output) for run in runs)
+
+
+def _fault(board: Board, run: Run, prompt: str) -> str | None:
+    """What is wrong, worded to follow "toecheck"."""
+    said, right = verdicts(run.output, prompt), board.verdict()
+    if said == {right} and run.state in ("exited", "signalled"):
+        return None
+    if run.state != "exited":
+        return run.ending
+    if len(said) != 1:
+        return (
+            "prints two different verdicts"
+            if said
+            else 'prints none of "X wins", "O wins" and "Tie"'
+        )
+    if right == TIE:
+        return "names a winner when nobody has a line"
+    kind = kind_of(board, "lab1")
+    return f"misses a {kind} win" if said == {TIE} else f"names the wrong winner for a {kind} win"
+
+
+def _check(case: BoardCase, run: Run, prompt: str) -> Check:
+    name, evidence = f"{ROW}/{slug(case.name)}", _evidence(case.board, run)
+    fault = _fault(case.board, run, prompt)
+    if not fault:
+        return Check(name, ROW, "pass", f"{case.name}: {case.board.verdict()}.", evidence=evidence)
+    cause = f"toecheck {fault.partition(' at ')[0]}"
+    if run.state == "stalled":
+        return Check(name, ROW, "review", f"Your toecheck {fault}.", cause=cause, evidence=evidence)
+    return Check(name, ROW, "fail", f"Your toecheck {fault}.", cause=cause, evidence=evidence)
+
+
+def _evidence(board: Board, run: Run) -> Evidence:
+    expected = f"{board.verdict()}\n"
+    printed = (
+        f'printed "{shorten(run.output[-400:], 80)}"' if run.output.strip() else "printed nothing"
+    )
+    return Evidence(
+        board=board.compact(),
+        highlight=tuple(tuple(cell) for line in board.won_lines() for cell in line.cells),
+        expected=f'prints "{board.verdict()}"',
+        actual=printed if run.state == "exited" else run.ending,
+        detail=diff(expected, run.output) if run.state not in RUNAWAY else "",
+        steps=run.steps(),
+        ending=run.ending,
+    )
+
+
+def _sweep(subject: Subject, sizes: tuple[int, ...], prompt: str) -> Sweep:
+    boards, missed, runaways = positions.sweep(sizes), [], 0
+    with subject.program() as program:
+        for board in boards:
+            run = program.run(call(board))
+            if fault := _fault(board, run, prompt):
+                missed.append((board, run, fault))
+            runaways += run.state in (*RUNAWAY, "stalled")
+            if runaways == 2:
+                break
+    if not missed:
+        return Sweep((), True)
+    board, run, fault = missed[0]
+    message = (
+        f"Your toecheck misjudges {'at least ' * (runaways == 2)}{len(missed)} of {len(boards)} "
+        f"further boards, which cost no points. On the smallest, it {fault}."
+    )
+    return Sweep((Advice("misjudged-board", message, _evidence(board, run)),), not runaways)

@@ -1,0 +1,150 @@
+"""Memory and coverage together: both use the checked build, and neither may stop a grading."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from ..assignment import Assignment
+from ..errors import GraderError
+from ..model import Check, Coverage, Memory
+from ..process import toolchain
+from ..text import count, shorten
+from . import coverage, memory
+from .build import Build
+from .subject import Judged, Subject
+
+_LEAST_RUNS = 20  # under Valgrind, for a submission
+_MOST_RUNS = 100  # for a program
+
+
+@dataclass
+class Measured:
+    checked: list[memory.Checked] = field(default_factory=list)
+    counts: coverage.Counts | None = None
+    no_memory: str = ""  # why a tool gave nothing
+    no_coverage: str = ""
+
+
+def checked_build(subject: Subject, counting: bool) -> Build:
+    """Clang's counters are a separate package, so a build that counts may be out of reach."""
+    built = subject.checked(counting)
+    return built if built.files or not counting else subject.checked(False)
+
+
+def measure(
+    subject: Subject, judged: Judged, memcheck: bool, counting: bool, at_once: bool
+) -> Measured:
+    measured = Measured()
+
+    def usable() -> Build:
+        built = checked_build(subject, counting)
+        if not built.files:
+            raise GraderError(f"the checked build failed ({shorten(built.said)})")
+        return built
+
+    def check_memory() -> None:
+        try:
+            measured.checked = memory.check(subject, usable(), judged.samples[:_MOST_RUNS])
+        except GraderError as error:
+            measured.no_memory = f"{error}. Install it: {toolchain.install_command('valgrind')}"
+
+    def count_lines() -> None:
+        try:
+            if usable().files.get("1.gcno") is None:
+                raise GraderError("the compiler could not build with --coverage")
+            measured.counts = coverage.measure(subject, usable(), judged.played)
+        except GraderError as error:
+            clang = toolchain.is_clang(toolchain.compiler(subject.plain.cpp) or "")
+            tools = ("llvm-cov", "libclang-rt-dev") if clang else ("gcov",)
+            measured.no_coverage = f"{error}. Install it: {toolchain.install_command(*tools)}"
+
+    steps = [check_memory] * (memcheck and bool(judged.samples))
+    steps += [count_lines] * (counting and bool(judged.played))
+    if len(steps) == 2 and at_once:
+        with ThreadPoolExecutor(2) as pool:
+            list(pool.map(lambda step: step(), steps))
+    else:
+        for step in steps:
+            step()
+    return measured
+
+
+def summarise(
+    subjects: Mapping[str, Subject],
+    judged: Mapping[str, Judged],
+    measured: dict[str, Measured],
+    memcheck: bool,
+    counting: bool,
+) -> tuple[Memory, Coverage]:
+    short = _LEAST_RUNS - sum(len(each.checked) for each in measured.values())
+    for name, each in measured.items():
+        spare = (
+            [call for call in judged[name].played if call not in judged[name].samples]
+            if short > 0
+            else []
+        )
+        if each.checked and spare:  # the other program gave few runs, so this one makes up for it
+            more = Judged((), samples=spare[:: max(len(spare) // short, 1)][:short])
+            each.checked += measure(subjects[name], more, True, counting, False).checked
+            break
+    found = memory.summarise({name: each.checked for name, each in measured.items()})
+    failed = [each.no_memory for each in measured.values() if each.no_memory]
+    if not memcheck or (failed and not found.findings):
+        found = Memory("skipped", reason=failed[0] if memcheck else "--no-memcheck was given.")
+    covered = coverage.summarise(
+        {name: each.counts for name, each in measured.items() if each.counts}
+    )
+    failed = [each.no_coverage for each in measured.values() if each.no_coverage]
+    if not counting or failed:
+        covered = Coverage("skipped", reason=failed[0] if counting else "--no-coverage was given.")
+    return found, covered
+
+
+def checks(
+    found: Memory, covered: Coverage, assignment: Assignment, handed_in: bool
+) -> list[Check]:
+    """The rows that an instructor may give points to. A step that was skipped needs a person."""
+    memory_check = Check(
+        "memory/valgrind", "memory", "pass", f"No errors in {count(found.runs, 'run')}."
+    )
+    if found.findings:
+        first, errors = found.findings[0], count(len(found.findings), "memory error")
+        message = f"{errors}. The first is at {first.file}:{first.line}. {first.message}"
+        credit = max(1 - len({finding.kind for finding in found.findings}) / 2, 0)
+        memory_check = Check(
+            memory_check.id,
+            "memory",
+            "fail",
+            message,
+            1,
+            credit,
+            "has memory errors",
+            first.evidence,
+        )
+    percent, target = covered.line_percent or 0, assignment.coverage_target
+    message = f"The tests reached {percent}% of the lines; {target:g}% earns full marks."
+    coverage_check = Check("coverage/lines", "coverage", "pass", message)
+    if percent < target:
+        coverage_check = Check(
+            coverage_check.id,
+            "coverage",
+            "fail",
+            message,
+            1,
+            percent / target,
+            "has lines that no test reaches",
+        )
+    return [
+        Check(
+            check.id,
+            check.row,
+            "review" if handed_in else "fail",
+            f"Not measured: {step.reason}",
+            cause=f"{check.row} was not measured",
+        )
+        if step.status == "skipped"
+        else check
+        for check, step in ((memory_check, found), (coverage_check, covered))
+    ]

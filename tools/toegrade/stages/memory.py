@@ -1,0 +1,185 @@
+"""Memory errors, from real Valgrind's XML and from the checked build's bounds notes.
+
+Valgrind's start is most of its cost, so it starts once, and the program's fork server makes a
+child for each run. Each child has its own XML file and its own leak check.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from xml.etree import ElementTree
+
+from ..errors import GraderError
+from ..model import Evidence, Finding, Memory
+from ..process import toolchain
+from ..process.program import Call, Executable, requests
+from ..process.run import Run
+from ..process.runner import Sandbox
+from ..rules import Board, BoardError
+from ..text import shorten
+from .build import Build
+from .subject import Subject
+
+_OPTIONS = (
+    "--xml=yes",
+    "--xml-file=../notes/%p.xml",
+    "--show-leak-kinds=definite,possible",  # the rest follow from these, or are no error
+    "--vgdb=no",
+    # Neither changes a finding: inlined frames are the library's, and so is what "freeres" frees.
+    "--read-inline-info=no",
+    "--run-libc-freeres=no",
+    "--run-cxx-freeres=no",
+)
+_SLOWDOWN = 30
+_OWN_MB = 384  # of address space, for Valgrind itself
+# Code that may run before the fork server would run once, and not once for each run.
+_RUNS_EARLY = re.compile(
+    rb"preinit_array|init_array|init_priority|constructor_*\s*\(\s*\w|\bifunc\b"
+)
+_KINDS = {
+    "Leak": ("leak", "Memory allocated here is never freed. Free it on every way out."),
+    "Uninit": ("uninitialised", "A variable is used here before it has been given a value."),
+    "SyscallParam": ("uninitialised", "A value that was never set is printed or passed on here."),
+    "InvalidRead": ("invalid-read", "This line reads memory that is not yours: past the end of an array, already freed, or through a bad pointer."),
+    "InvalidWrite": ("invalid-write", "This line writes to memory that is not yours: past the end of an array, already freed, or through a bad pointer."),
+    "InvalidFree": ("invalid-free", "This line frees memory that is already free, or that was never allocated."),
+    "MismatchedFree": ("invalid-free", "Memory is freed the wrong way here: pair new[] with delete[], new with delete, and malloc with free."),
+    "Overlap": ("overlap", "The source and the destination of this copy overlap."),
+    "FishyValue": ("bad-size", "This line asks for a negative or absurd amount of memory."),
+    "InvalidJump": ("invalid-jump", "The program jumped to a bad address, often after overrunning an array."),
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Checked:
+    """What one run showed."""
+
+    findings: tuple[Finding, ...]
+    finished: bool  # Valgrind watched it to its end
+
+
+def check(
+    subject: Subject, built: Build, calls: Sequence[Call], fast: bool = True
+) -> list[Checked]:
+    """Run each call under Valgrind. Raises GraderError if Valgrind is missing or does not work."""
+    valgrind = toolchain.find("valgrind")
+    if not valgrind:
+        raise GraderError("Valgrind is not installed")
+    fast = fast and not any(map(_RUNS_EARLY.search, subject.sources.files.values()))
+    key = (subject.key, "memory", fast, toolchain.stamp(valgrind))
+    done = {call: subject.cache.get(Checked, key, call) for call in calls}
+    new = [call for call in calls if not done[call]]
+    for _, group in itertools.groupby(new, lambda call: call.setup):
+        waiting, executable = list(group), subject.executable(built)
+        if fast:
+            with contextlib.suppress(GraderError):
+                done.update(zip(waiting, _under_valgrind(valgrind, executable, waiting, True)))
+        waiting = [call for call in waiting if not done[call]]
+        if waiting:
+            done.update(zip(waiting, _under_valgrind(valgrind, executable, waiting, False)))
+    return [
+        subject.cache.put(each, key, call) if call in new else each
+        for call, each in done.items()
+        if each
+    ]
+
+
+def summarise(checked: dict[str, list[Checked]]) -> Memory:
+    """Each distinct finding once, over the runs of every program."""
+    distinct: dict[tuple[str, str, int], Finding] = {}
+    for program, runs in checked.items():
+        for finding in (finding for run in runs for finding in run.findings):
+            place = (finding.kind, finding.file, finding.line)
+            distinct.setdefault(place, replace(finding, program=program))
+    placed = {(kind, file) for kind, file, line in distinct if line}
+    findings = [f for f in distinct.values() if f.line or (f.kind, f.file) not in placed]
+    findings.sort(key=lambda finding: (finding.file, finding.line, finding.kind))
+    count = sum(run.finished for runs in checked.values() for run in runs)
+    if not count and not findings:
+        return Memory("skipped", reason="No run of a program could be checked.")
+    return Memory("errors" if findings else "clean", count, tuple(findings))
+
+
+def _under_valgrind(
+    valgrind: str, executable: Executable, calls: list[Call], fast: bool
+) -> Iterator[Checked]:
+    serve = {"TOEGRADE_SERVE": "warm"} if fast else {}
+    job = executable.job(
+        calls[0], [valgrind, *_OPTIONS], TOEGRADE_VALGRIND="1", GCOV_PREFIX="/dev/null", **serve
+    )
+    limits = job.limits
+    slow = replace(
+        limits,
+        cpu_seconds=max(limits.cpu_seconds, 0.5) * _SLOWDOWN,
+        memory_mb=limits.memory_mb + _OWN_MB,
+    )
+    with Sandbox(replace(job, limits=slow, quiet=False)) as box:
+        for call in calls:
+            replies = box.ask([*requests(box, call)])
+            state, code, _ = replies[-1]
+            run = Run(
+                call.keys[: len(replies) - 1], tuple(text for _, _, text in replies), state, code
+            )
+            box.ask([("stop", "")])
+            reports = [
+                box.take(f"notes/{path.name}") for path in sorted(box.folder.glob("notes/*.xml"))
+            ]
+            reports = [report for report in reports if b"<state>RUNNING" in report]
+            if not reports:
+                raise GraderError(f"Valgrind failed ({shorten(run.output) or run.ending})")
+            # A program that we stopped, or that crashed, had no chance to free anything.
+            findings = [
+                f
+                for report in reports
+                for f in _errors(report, executable)
+                if f.kind != "leak" or state == "exited"
+            ]
+            findings += _overruns(box.take("notes/notes"), executable)
+            evidence = _evidence(call, run)
+            yield Checked(
+                tuple(replace(finding, evidence=evidence) for finding in dict.fromkeys(findings)),
+                any(b"<state>FINISHED" in report for report in reports),
+            )
+            if state in ("cpu", "stalled"):  # junk values differ under Valgrind, and may loop
+                box.cpu_seconds = 2
+
+
+def _errors(report: bytes, executable: Executable) -> Iterator[Finding]:
+    """The XML is read one error at a time, since a killed run cuts it short."""
+    for text in re.findall(rb"<error>.*?</error>", report, re.S)[:200]:
+        try:
+            error = ElementTree.fromstring(text.decode(errors="replace"))
+        except ElementTree.ParseError:
+            continue
+        name = error.findtext("kind", "")
+        other = (re.sub(r"\W", "", name).lower()[:30], shorten(error.findtext("what", name)))
+        kind, message = next(
+            (known for start, known in _KINDS.items() if name.startswith(start)), other
+        )
+        file, line = executable.sources[0], 0
+        for frame in error.iterfind("stack[1]/frame"):
+            own = executable.source_named(f"{frame.findtext('dir')}/{frame.findtext('file')}")
+            if own and frame.findtext("line", "").isdigit():
+                file, line = own, int(frame.findtext("line", ""))
+                break
+        if line or kind != "leak":  # a block that only the library knows is not the student's
+            yield Finding(kind, file, line, message)
+
+
+def _overruns(notes: bytes, executable: Executable) -> Iterator[Finding]:
+    found = re.findall(r"^bounds (-?\d+) (\d+) (.+)$", notes.decode(errors="replace"), re.M)
+    for index, line, path in found[:200]:
+        if file := executable.source_named(path):
+            message = f"Index {index} is outside the array. An array of N has indexes 0 to N-1."
+            yield Finding("bounds", file, int(line), message)
+
+
+def _evidence(call: Call, run: Run) -> Evidence:
+    board = ""
+    with contextlib.suppress(BoardError):
+        board = Board.parse(call.stdin or (call.files[0][1] if call.files else "")).compact()
+    return Evidence(board=board, steps=run.steps(), ending=run.ending)
