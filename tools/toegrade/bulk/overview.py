@@ -76,7 +76,10 @@ def _commonest(students: list[Summary]) -> list[_Shared]:
         )
         for cause, seen in found.items()
     ]
-    return sorted(shared, key=lambda bug: (-len(bug.students), not bug.evidence, bug.cause))
+    # Those that cost points come first.
+    return sorted(
+        shared, key=lambda bug: (not bug.rows, -len(bug.students), not bug.evidence, bug.cause)
+    )
 
 
 def _distribution(scores: list[float], most: float) -> list[tuple[float, int]]:

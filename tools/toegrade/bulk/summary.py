@@ -6,7 +6,7 @@
 from dataclasses import dataclass, replace
 from typing import Optional
 
-from ..model import Evidence, Result, Row
+from ..model import Check, Evidence, Result, Row
 from ..reports import wording
 from ..text import shorten
 
@@ -27,7 +27,7 @@ class Doubt:
 class Bug:
     cause: str
     rows: tuple[str, ...]
-    evidence: Optional[Evidence]  # a board and its verdicts, without the run
+    evidence: Optional[Evidence]  # a board, its last move and its verdicts, without the run
 
 
 @dataclass(frozen=True)
@@ -59,23 +59,30 @@ def summarise(result: Result, key: str, name: str, late: bool, work: str) -> Sum
         for cause in causes
         if cause.check.status == "fail"
     ]
-    kinds = dict.fromkeys(finding.kind for finding in result.memory.findings)
-    bugs += [Bug(f"memory error: {kind}", (), None) for kind in kinds]
+    kinds = {finding.kind: finding.evidence for finding in result.memory.findings}
+    bugs += [Bug(f"memory error: {kind}", (), _board(shown)) for kind, shown in kinds.items()]
     cases = {
         check.id: check.status == "pass"
         for check in result.checks
-        if check.row in _CASE_ROWS and check.status != "review"
+        if check.row in _CASE_ROWS and check.status != "review" and _was_run(check)
     }
     return Summary(
         key, name, late, result.score, result.rubric, tuple(doubts), tuple(bugs), cases, work
     )
 
 
+def _was_run(check: Check) -> bool:
+    """False for a check that stands for a whole row, as when the program does not compile."""
+    shown = check.evidence or Evidence()
+    return check.status == "pass" or bool(shown.board or shown.steps)
+
+
 def _board(shown: Optional[Evidence]) -> Optional[Evidence]:
     if not shown or not shown.board:
         return None
     expected, actual = shorten(shown.expected), shorten(shown.actual)
-    return replace(shown, expected=expected, actual=actual, moves=(), detail="", steps=())
+    last = shown.moves[-1:]
+    return replace(shown, expected=expected, actual=actual, moves=last, detail="", steps=())
 
 
 def _transcript(shown: Optional[Evidence]) -> str:
