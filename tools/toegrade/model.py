@@ -11,6 +11,7 @@ from . import codec
 from .text import decode
 
 FORMAT = 1
+Status = Literal["pass", "fail", "review"]
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Check:
 
     id: str  # unique in a result, and safe in a shell: "win-detection/missed-win"
     row: str
-    status: Literal["pass", "fail", "review"]
+    status: Status
     message: str
     weight: float = 1
     credit: float = 0  # the share that a check keeps although it did not pass

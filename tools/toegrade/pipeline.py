@@ -12,14 +12,14 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from .assignment import Assignment
 from .cache import Cache
 from .cases import Cases
 from .errors import GraderError
 from .files import write_atomic
-from .model import FORMAT, Advice, Check, Coverage, Evidence, Memory, Result, Sources
+from .model import FORMAT, Advice, Check, Coverage, Evidence, Memory, Result, Sources, Status
 from .play import discover, referee
 from .play.dialect import Dialect
 from .play.table import OutOfTime
@@ -72,7 +72,8 @@ def prepare(options: Options) -> None:
     toolchain.linked()
     if toolchain.compiler(cpp=True):
         flags = options.assignment.flags.cpp
-        steps = [toolchain.warmer, functools.partial(toolchain.iostream_header, flags, True)]
+        steps: list[Callable[[], object]] = [toolchain.warmer]
+        steps.append(functools.partial(toolchain.iostream_header, flags, True))
         if options.memcheck or options.coverage:
             checked = (*flags, *build.checking_flags(True, options.coverage))
             steps.append(functools.partial(toolchain.iostream_header, checked, True))
@@ -222,7 +223,7 @@ def _identify(program: Sources, options: Options) -> str | None:
 def _same_for(
     rows: Sequence[str],
     name: str,
-    status: Literal["fail", "review"],
+    status: Status,
     message: str,
     cause: str,
     detail: str = "",

@@ -25,6 +25,7 @@ pid_t library_fork(void) __asm__("__fork"); /* "fork" is also a tic-tac-toe term
 
 void toegrade_catch_signals(void);                       /* notes.c */
 __attribute__((weak)) void toegrade_warm_iostream(void); /* warm.cpp, for C++ programs */
+__attribute__((weak)) void save_counts(void) __asm__("__gcov_dump");
 
 /* Valgrind translates code when it first runs, and a child inherits what is translated. */
 static void warm_up(void)
@@ -44,6 +45,8 @@ static void warm_up(void)
         fclose(output);
     if (toegrade_warm_iostream)
         toegrade_warm_iostream();
+    if (save_counts) /* counts are saved only once, so this spares every child the work */
+        save_counts();
 }
 
 static void tell(int kind, int value)

@@ -34,7 +34,7 @@ class Search:
     program: Program
     size: int = 3
     budget: int = 1200  # runs
-    openings: int = 0  # how many were tried as the start of a game
+    openings: set[Lines] = field(default_factory=set)  # those tried as the start of a game
     nearest: Run | None = None  # the attempt that got furthest, for a person to read
     doubt: str = ""  # why it was not believed
     _partial: list[Table] = field(default_factory=list)
@@ -42,8 +42,8 @@ class Search:
     def run(self) -> Table | None:
         """A table at which the program is understood, if there is one."""
         limit = self.program.runs + self.budget
-        for opening in self._openings():
-            if table := self._moves_after(opening):
+        for opening, moves in self._openings():
+            if table := self._try(opening, moves):
                 return _refine(table)
             if self._partial:  # look only a little further for something better
                 limit = min(limit, self.program.runs + 150)
@@ -52,40 +52,44 @@ class Search:
         best = max(self._partial, key=_placed, default=None)
         return best and _refine(best)
 
-    def _openings(self) -> Iterator[Lines]:
-        """Answers that leave the program waiting, by how likely a move is to come next."""
+    def _openings(self) -> Iterator[tuple[Lines, list[Lines]]]:
+        """Answers that leave the program waiting, and syntaxes to try there, likeliest first."""
         order = itertools.count()
-        heap: list[tuple[float, int, Lines, bool]] = [(0, next(order), (), False)]
+        heap: list[tuple[float, int, Lines, list[Lines]]] = [(0, next(order), (), [])]
         limit = self.program.runs + self.budget
         while heap and self.program.runs <= limit and self.program.loops <= _MAX_LOOPS:
-            cost, _, opening, ready = heapq.heappop(heap)
+            cost, _, opening, moves = heapq.heappop(heap)
             run = Table(self.program, Dialect(opening), self.size).start()
             sized = any("{size" in line for line in opening)
             if not self.nearest or (sized and not self.nearest.keys):
                 self.nearest = run
-            if ready:
-                self.openings += 1
-                yield opening
-            if ready or not run.waiting:
+            if moves:
+                self.openings.add(opening)
+                yield opening, moves
+            if moves or not run.waiting:
                 continue
             text = screen.plain(run.printed[-1])
             asked = [prompts.last_line(screen.plain(each)) for each in run.printed]
             cost += 2.5 * (asked[-1] in asked[:-1])  # it asks again, so our answer was refused
             delay = (0 if prompts.asks_for_move(text) else 2) + (0 if sized else 5)
-            heapq.heappush(heap, (cost + delay, next(order), opening, True))
+            for price, moves in prompts.syntaxes(text, self._asks_twice(run)).items():
+                heapq.heappush(heap, (cost + delay + price, next(order), opening, moves))
             if len(opening) < _MAX_QUESTIONS:
                 for answer, price in prompts.answers(text, opening).items():
-                    heapq.heappush(
-                        heap, (cost + price + 0.4, next(order), (*opening, answer), False)
-                    )
+                    heapq.heappush(heap, (cost + price + 0.4, next(order), (*opening, answer), []))
 
-    def _moves_after(self, opening: Lines) -> Table | None:
-        start = Table(self.program, Dialect(opening), self.size).start()
+    def _asks_twice(self, start: Run) -> bool:
+        """Whether one number gets a short new prompt, as when the column is asked separately."""
         half = self.program.play([*start.keys, "1"])
         reply = screen.plain(half.printed[-1]).strip()
-        two_prompts = half.waiting and bool(reply) and reply.count("\n") < 2
+        asked = prompts.last_line(screen.plain(start.printed[-1]))
+        return (
+            half.waiting and reply.count("\n") < 2 and prompts.last_line(reply) not in ("", asked)
+        )
+
+    def _try(self, opening: Lines, moves: list[Lines]) -> Table | None:
         unseen = []
-        for move in prompts.syntaxes(screen.plain(start.printed[-1]), two_prompts):
+        for move in moves:
             for base in (1, 0):
                 table = Table(self.program, Dialect(opening, move, base), self.size)
                 if self.program.loops > _MAX_LOOPS or table.play([Cell(1, 1)]).run.broke:
@@ -185,8 +189,9 @@ def ends_in_time(table: Table) -> bool:
         new = [line for line in game.text(-1).split("\n") if words.gist(line) not in usual]
         return game.run.state == "exited" or (game.run.waiting and words.read(new, {}).verdict)
 
-    stopped = (moves for moves in games.proofs(table.size) if stops(moves))
-    return len(list(itertools.islice(stopped, 2))) == 2
+    first, later = games.proofs(table.size)[:3], games.proofs(table.size)[3:]
+    stopped = sum(map(stops, first))
+    return stopped > 1 or (stopped == 1 and any(map(stops, later)))
 
 
 def find_closing(table: Table, finished: Run) -> Lines:

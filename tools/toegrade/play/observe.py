@@ -44,7 +44,7 @@ class Observer:
         for moves in (quiet, tie.moves) if table.layout else (quiet[:5],):
             self._learn_turns(moves)
         self.players, self.sure_of = self._learn_players(quiet)
-        for moves in ([quiet[0], quiet[0]], [Cell(table.size + 3, table.size + 3)]):
+        for moves in ((quiet[0], quiet[0]), (Cell(table.size + 3, table.size + 3),)):
             game = table.play(moves)
             said = self.new_lines(game.text(-1)) if game.spans else ()
             if not words.read(said, self.players).verdict:
@@ -63,7 +63,8 @@ class Observer:
         if table.dialect.between and game.run.waiting and not self.new_lines(game.text(-1)):
             game = table.play(moves, detour, table.between(len(moves) - 1))
         board, undrawn = Board.empty(table.size), []
-        how, said, drawn, turn = "broke", (), False, 0
+        said: tuple[str, ...] = ()
+        how, drawn, turn = "broke", False, 0
         for turn, cell in enumerate(moves[: len(game.spans)]):
             board = board.put(cell, MARKS[turn % 2])
             text = game.text(turn)

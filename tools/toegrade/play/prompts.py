@@ -1,4 +1,4 @@
-"""Guessing from a prompt what to type. These hints only order the experiments; they prove nothing."""
+"""Guessing from a prompt what to type. Hints only order the experiments; they prove nothing."""
 
 from __future__ import annotations
 
@@ -8,17 +8,22 @@ from .dialect import NAMES
 
 Lines = tuple[str, ...]
 
-_SIZE = r"size|dimension|grid|rows|columns|width|height|length|how (big|large|wide)|\bn\b(?!\s*[)\]/])|in a row"
+_SIZE = (
+    r"size|dimension|grid|rows|columns|number of (row|col)|width|height|length|in a row"
+    r"|how (big|large|wide)|\bn\b(?!\s*[)\]/])"
+)
 _MOVE = r"\brow\b|\bcol|move|cell|position|coordinate|spot|square|turn|place|box|slot|location"
 _PAUSE = r"(press|hit|tap)\W+(the )?(enter|return|any)|enter (key )?to (cont|start|begin|play)"
 _YES_NO = r"\by\s*(/|or|,|\|)\s*\W?n\b|\byes\b.*\bno\b|\(y\)"
-_MARK = r"symbol|mark|piece|token|character|letter|\bx\W{0,3}(or|/)\W{0,3}o\b|\bo\W{0,3}(or|/)\W{0,3}x\b"
+_MARK = r"symbol|mark|piece|token|character|letter|\b[xo]\W{0,3}(or|/)\W{0,3}[xo]\b"
 _MACHINE = r"computer|\bcpu\b|\bai\b|\bbot\b|single|solo|\b(one|1)[ -]player"
-_HUMANS = r"\b(two|2)[ -]?(player|human|people)|human vs?\W+human|player\W*\d? vs?\W+player|friend|multi|pvp"
+_HUMANS = r"\b(two|2)[ -]?(player|human|people)|(human|player)\W*\d? vs?\W+(human|player)|friend"
 _LEAVE = r"quit|exit|leave|\bno\b|stop|end\b"
 _OPTION = re.compile(
-    r"(?:^|[\s(\[<'\"])([0-9a-zA-Z])(?:\s*[).:\]>=-]+|['\"]? (?:for|to) )\s*(.*?)(?=$|[,;]|\s[(\[]?\w\s*[).:\]=])",
-    re.M,
+    r"""(?:^|[\s(\[<'"]) ([0-9a-zA-Z])                               # the key
+        (?:\s*[).:\]>=]+ | \s*-+(?!\s?\d+\W) | ['"]?\ (?:for|to)\ )  # not the range "3-10"
+        \s*(.*?) (?=$ | [,;] | \s[(\[]?\w\s*[).:\]=])                # the label""",
+    re.M | re.X,
 )
 
 
@@ -72,7 +77,7 @@ def answers(text: str, given: Lines) -> dict[str, float]:
             hint(answer, cost + (not agree))
         for answer, cost in (("n", 0), ("N", 1), ("no", 1)):
             hint(answer, cost + agree)
-    for pattern, answer, cost in (
+    for pattern, answer, price in (
         (_PAUSE, "", 0),
         (r"\bname|who is|who are", name, 0),
         (r"rounds|how many games|best of", "1", 0),
@@ -85,7 +90,7 @@ def answers(text: str, given: Lines) -> dict[str, float]:
         (r"first|start", NAMES[0], 2),
     ):
         if _has(pattern, question):
-            hint(answer, cost)
+            hint(answer, price)
     for word in re.findall(r"""(?:type|enter) ['"](\w{2,10})['"]""", text, re.I)[:3]:
         hint(word, 1.5)
     if not text.strip():  # it read our last line, and wants more
@@ -93,23 +98,23 @@ def answers(text: str, given: Lines) -> dict[str, float]:
     return costs
 
 
-def syntaxes(text: str, two_prompts: bool) -> list[Lines]:
-    """Ways to type a move, likeliest first. Which axis comes first is settled later."""
-    apart = [("{row}", "{column}")]
-    together = [("{row} {column}",), ("{row},{column}",)]
-    if _has(r"comma|\w ?, ?\w", last_line(text)) and not _has(r"\d \d", last_line(text)):
+def syntaxes(text: str, two_prompts: bool) -> dict[float, list[Lines]]:
+    """Ways to type a move, in groups by cost. Which axis comes first is settled later."""
+    apart: list[Lines] = [("{row}", "{column}")]
+    together: list[Lines] = [("{row} {column}",), ("{row},{column}",)]
+    if _has(r"comma|\d, ?\d", last_line(text)):
         together.reverse()
-    plain = [*apart, *together] if two_prompts else [("{cell}",), *together]
-    plain += [("{cell}",)] if two_prompts else apart
+    cell: list[Lines] = [("{cell}",)]
+    plain = apart + together + cell if two_prompts else together + cell + apart
     lettered: list[Lines] = []
     for letter in ("{ROW_LETTER}", "{row_letter}"):
         pairs = [(letter, "{column}"), ("{column}", letter)]
-        lettered += pairs * two_prompts
-        lettered += [(gap.join(pair),) for pair in pairs for gap in ("", " ", ",")]
+        lettered += [*pairs, *((gap.join(pair),) for pair in pairs for gap in ("", " ", ","))]
     rare = ["{row}{column}", "({row},{column})", "{row}, {column}", "{row}-{column}"]
     rare += ["{CELL_LETTER}", "{cell_letter}", "{mark} {row} {column}", "{row} {column} {mark}"]
-    first = _has(r"\b[a-e][1-5]\b|letter|\ba\s?-\s?[c-e]\b", text)
-    return [*(lettered + plain if first else plain + lettered), *((line,) for line in rare)]
+    lettered.sort(key=lambda lines: len(lines) > 1 and not two_prompts)
+    hinted = _has(r"\b[a-e][1-5]\b|\b[1-5][a-e]\b|letter|\ba\W+b\W+c\b|\ba\s?-\s?[c-e]\b", text)
+    return {0.1: plain, 0 if hinted else 3: lettered, 3.5: [(line,) for line in rare]}
 
 
 def acknowledgement(text: str) -> str | None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..cases import Script
-from ..model import Advice, Check, Evidence
+from ..model import Advice, Check, Evidence, Status
 from ..process.program import Program
 from ..process.run import Run
 from ..rules import Cell
@@ -60,10 +60,10 @@ def perform(program: Program, script: Script, pinned: Dialect | None) -> Run | N
         return late.run
 
 
-def _all_rows(status: str, message: str, run: Run, rows: Sequence[str] = ROWS) -> Ruling:
+def _all_rows(status: Status, message: str, run: Run, rows: Sequence[str] = ROWS) -> Ruling:
     evidence = Evidence(steps=run.steps(), ending=run.ending)
     cause = message.partition(". ")[0].partition(" at ")[0].removeprefix("Your toe ").rstrip(".")
-    checks = (Check(f"{row}/play", row, status, message, 1, 0, cause, evidence) for row in rows)  # type: ignore[arg-type]
+    checks = (Check(f"{row}/play", row, status, message, 1, 0, cause, evidence) for row in rows)
     samples = () if run.state in ("cpu", "output", "processes", "stalled") else (run.keys,)
     return Ruling(tuple(checks), samples=samples, played=samples)
 
@@ -71,16 +71,16 @@ def _all_rows(status: str, message: str, run: Run, rows: Sequence[str] = ROWS) -
 def _not_understood(search: discover.Search) -> Ruling:
     run = search.nearest
     assert run
-    if run.broke and not search.openings > 1:
+    if run.broke and len(search.openings) < 2:
         return _all_rows("review", f"Your toe {run.ending} before a game began.", run)
     if not run.keys and not run.waiting:
         return _all_rows("review", "Your toe exited without asking for anything.", run)
     if run.waiting and not search.doubt:
         run = search.program.play([*run.keys, "1 2", "2", "b2"])
     message = (
-        f"We could not work out how to play your toe. We tried {count(search.openings, 'opening')}, "
-        "each with moves typed as a row and column, a cell number, and a letter and digit"
-        + (f": {search.doubt}." if search.doubt else ".")
+        f"We could not work out how to play your toe. "
+        f"After {count(len(search.openings), 'opening')}, we tried moves typed as a row and column, "
+        "a cell number, and a letter and digit" + (f": {search.doubt}." if search.doubt else ".")
     )
     return _all_rows("review", message, run)
 
@@ -91,7 +91,8 @@ def _rule(table: Table, scripts: Sequence[Script], search_again: bool) -> Ruling
         lost = _all_rows("fail", "Your toe names a winner after the first move.", run, ROWS[-1:])
         rest = _all_rows("review", "No game went past its first move.", run, ROWS[:-1])
         return replace(lost, checks=(*lost.checks, *rest.checks))
-    judges, checks = {}, []
+    judges: dict[int, Judge] = {}
+    checks: list[Check] = []
     for size in (3, 4, 5):
         sized = table if size == 3 else _at_size(table, size, search_again)
         if isinstance(sized, Table):
@@ -127,10 +128,9 @@ def _at_size(small: Table, size: int, search_again: bool) -> Table | Ruling:
     """A table at a larger size, or the ruling on a program that will not play it."""
     program, rows = small.program, [f"size-{size}"]
     table = discover.seat(program, small.dialect, size)
-    asks = any("{size" in line for line in small.dialect.opening)
     if table.layout.complete if table.layout else discover.ends_in_time(table):
         return table
-    if search_again and not (table.layout and asks):  # this size may have a dialogue of its own
+    if search_again:  # this size may have a dialogue of its own
         found = discover.Search(program, size, budget=150).run()
         if found and (not found.layout or found.layout.complete):
             return found
@@ -145,7 +145,7 @@ def _at_size(small: Table, size: int, search_again: bool) -> Table | Ruling:
     if any(now != then and now in asked[:at] for at, (now, then) in enumerate(zip(asked, usual))):
         return _all_rows("fail", f"Your toe refuses to play on {name}.", start, rows)
     game = table.play(games.quiet(size))
-    if game.run.broke and not game.run.state == "output":
+    if game.run.broke and game.run.state != "output":
         return _all_rows("fail", f"Your toe {game.run.ending} on {name}.", game.run, rows)
     if not small.layout or not game.run.waiting:
         return table
@@ -202,12 +202,12 @@ def _samples(judges: list[Judge], findings: list[refusals.Finding]) -> list[Run]
     runs = []
     for judge in judges:
         wanted = [("rows", 0), ("columns", 1), (("diagonal", "other-diagonal")[judge.size % 2], 0)]
-        for topic, player in (*wanted, ("ties", None)):
+        for topic, player in (*wanted, ("ties", 0)):
             trials = [trial for trial in judge.trials if trial.plan.topic == topic]
             trials.sort(key=lambda t: (len(t.plan.moves) + judge.size) % 2 != player)
             runs += [trial.outcome.run for trial in trials[:1]]
     for row, index in ((refusals.OFF, 0), (refusals.OFF, -1), (refusals.TAKEN, 0)):
-        own = [f for f in findings if f.probe.row == row and len(f.probe.bad) == 1]
+        own = [f for f in findings if f.probe.row == row and f.judge.size == 3]
         own = [f for f in own if f.fault] or own
         runs += [own[index].run] if own else []
     crashed = [

@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ..cases import Script
-from ..model import Check
+from ..model import Check, Status
 from ..process.run import Run
 from ..rules import EMPTY, MARKS, Board, Cell
 from ..text import listing
@@ -54,14 +54,23 @@ class Finding:
 
 
 def probe_all(judges: Sequence[Judge], scripts: Sequence[Script]) -> list[Finding]:
-    findings = [_attempt(judge, probe) for judge in judges for probe in _singles(judge)]
+    findings: list[Finding] = []
+
+    def attempt(judge: Judge, probe: Probe) -> None:
+        settled = (f.probe[:2] for f in findings if f.fault not in (None, "unclear"))
+        if probe[:2] not in settled:  # one proven fault is all that a group can lose
+            findings.append(_attempt(judge, probe))
+
+    for judge in judges:
+        for probe in _singles(judge):
+            attempt(judge, probe)
+    # Harder probes could only repeat a fault that a single entry shows.
     sound = {OFF, TAKEN} - {finding.probe.row for finding in findings if finding.fault}
     for judge in judges:
-        harder = [
-            *(_sequences(judge, sound) if judge.size == 3 else ()),
-            *_scripted(judge, scripts),
-        ]
-        findings += [_attempt(judge, probe) for probe in harder if probe.row in sound]
+        sequences = _sequences(judge, sound) if judge.size == 3 else ()
+        for probe in (*sequences, *_scripted(judge, scripts)):
+            if probe.row in sound:
+                attempt(judge, probe)
     return findings
 
 
@@ -103,7 +112,7 @@ def charge(row: str, findings: list[Finding]) -> list[Check]:
     return checks
 
 
-def _check(name: str, status: str, message: str, finding: Finding) -> Check:
+def _check(name: str, status: Status, message: str, finding: Finding) -> Check:
     probe, observer = finding.probe, finding.judge.observer
     moves, turn = probe.control.moves, probe.turn
     before = Board.after(finding.judge.size, moves[:turn])
@@ -126,7 +135,7 @@ def _check(name: str, status: str, message: str, finding: Finding) -> Check:
         expected=f"the entry is refused, {observer.name(turn)} tries again, and the game goes on",
         actual=actual.get(finding.fault or "", what_it_did(outcome)) if finding.fault else "",
     )
-    return Check(name, probe.row, status, message, evidence=evidence)  # type: ignore[arg-type]
+    return Check(name, probe.row, status, message, evidence=evidence)
 
 
 def _controls(judge: Judge) -> list[Outcome]:

@@ -11,8 +11,14 @@ from ..rules import Board
 from . import screen, words
 
 _PLAYERS = {"x": "X", "o": "O", "crosses": "X", "noughts": "O"}
-_GOOD = r"(?:valid(?:ity|ation)?|legal|legit\w*|possible|allowed|acceptable|accepted|correct|ok|okay|good|fine|v[aá]lid[oae])"
-_BAD = r"(?:in-?v[aá]lid\w*|unvalid|ill?egal|illegit\w*|impossible|incorrect|bad|rejected|cheat\w*|bogus|corrupt\w*)"
+_GOOD = (
+    r"(?:valid(?:ity|ation)?|legal|legit\w*|possible|allowed|acceptable|accepted|correct|ok|okay"
+    r"|good|fine|v[aá]lid[oae])"
+)
+_BAD = (
+    r"(?:in-?v[aá]lid\w*|unvalid|ill?egal|illegit\w*|impossible|incorrect|bad|rejected|cheat\w*"
+    r"|bogus|corrupt\w*)"
+)
 _NO = r"(?:no|false|0|n|fail\w*)\b(?!\s+\w)"
 _NEGATED = r"(?:\bnot|n['’]t|\bnon|\bcannot|\bnever)\W+(?:\w+\W+){0,3}?"
 _DENIED = r"\b[\w ]{0,12}?[\s.]*[:=?>.-]+\s*" + _NO

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from ..model import Check, Evidence
+from ..model import Check, Evidence, Status
 from ..rules import MARKS, Board
 from ..text import count, shorten
 from . import games, patterns, prompts, screen
@@ -160,10 +160,10 @@ def failure(
     if observer.table.layout or observer.sure_of:
         for turn, player in enumerate(("the first player", "the second player")):
             message = message.replace(player, observer.name(turn))
-    status = "review" if trial.fault == UNREADABLE else "fail"
+    status: Status = "review" if trial.fault == UNREADABLE else "fail"
     return Check(
         f"{row}/{trial.fault}", row, status, message, cause=cause, evidence=_evidence(trial)
-    )  # type: ignore[arg-type]
+    )
 
 
 def _shrink(trial: Trial) -> Trial:

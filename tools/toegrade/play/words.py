@@ -1,4 +1,4 @@
-"""What a program's words mean. Behaviour decides when a game is over; this only reads the ending."""
+"""What a program's words mean. Behaviour decides when a game is over; this reads the ending."""
 
 from __future__ import annotations
 
@@ -16,38 +16,40 @@ def _any(pattern: str) -> re.Pattern[str]:
 
 
 _WIN = _any(r"""
-    \b(?: wi+n+(?:s+|z|n?e+r+|ning|ned)? | wo+n+(?!['’]t) | victor\w* | champ\w* | triumph\w* | prevail\w*
-    | beats? | defeats | defeated(?!\ by) | conquer\w* | gan[aóo]\w* | ganh\w* | venc\w* | gagn\w* | vainq\w*
-    | gew[io]nn\w* | sieg\w* | vin[ctn]\w* | wint | wygr\w* | kazan\w* | menang | pemenang | thắng
-    | выигр\w* | побед\w* | перем\w* )\b | 胜 | 赢 | 勝 | 승리""")
+    \b(?: wi+n+(?:s+|z|n?e+r+|ning|ned)? | wo+n+(?!['’]t) | victor\w* | champ\w* | triumph\w*
+    | prevail\w* | beats? | defeats | defeated(?!\ by) | conquer\w* | gan[aóo]\w* | ganh\w*
+    | venc\w* | gagn\w* | vainq\w* | gew[io]nn\w* | sieg\w* | vin[ctn]\w* | wint | wygr\w*
+    | kazan\w* | menang | pemenang | thắng | выигр\w* | побед\w* | перем\w* )\b
+    | 胜 | 赢 | 勝 | 승리""")
 _LOSE = _any(r"""
-    \b(?: los(?:es?|t|er) | looses? | looser | (?:is|was|been|got)\ (?:defeated|beaten) | pierde | perd\w+ | verl\w+
+    \b(?: lo+s(?:es?|t|er) | (?:is|was|been|got)\ (?:defeated|beaten) | pierde | perd\w+ | verl\w+
     | проигр\w* )\b | 输 | 負""")
 _PRAISE = _any(r"\b(?: congrat\w* | well\ done | bravo | felici\w+ | in\ a\ row | goes\ to )")
 _TIE = _any(r"""
-    \b(?: ti+e+d? | dra+w+n? | drew | cat(?:['’]?s)? | stale\ ?mate\w* | deadlock\w* | dead\ heat | stand-?off
-    | empat\w+ | nulle? | [ée]galit[ée] | unentschieden | pareggio | gelijk\w* | remis | berabere | seri | hòa
-    | ничья | нічия | дружба )\b | 平局 | 引き分け | 무승부""")
-_FULL = _any(
-    r"\b(?: full | filled | no\ (?:more|\w+\ left|\w+\ remain\w*) | out\ of\ \w+ | even | scratch )\b"
-)
+    \b(?: ti+e+d? | dra+w+n? | drew | cat(?:['’]?s)? | stale\ ?mate\w* | deadlock\w* | dead\ heat
+    | stand-?off | empat\w+ | nulle? | [ée]galit[ée] | unentschieden | pareggio | gelijk\w* | remis
+    | berabere | seri | hòa | ничья | нічия | дружба )\b | 平局 | 引き分け | 무승부""")
+_FULL = _any(r"""
+    \b(?: full | filled | no\ (?:more|\w+\ left|\w+\ remain\w*) | out\ of\ \w+ | even )\b""")
 _NOT = _any(r"""
-    \b(?: no | not | none | nobody | noone | neither | without | never | cannot | both | every(?:one|body)
-    | nadie | ningu\w+ | personne | niemand | kein\w* | nessun\w* | никто | нет )\b | n['’]t\b""")
+    \b(?: no | not | none | nobody | noone | neither | without | never | cannot | both
+    | every(?:one|body) | nadie | ningu\w+ | personne | niemand | kein\w* | nessun\w* | никто | нет
+    )\b | n['’]t\b""")
 _TALLY = _any(r"""
     \b(?: scores? | scoreboard | tally | record | stats | total )\b.*\d
-    | \b(?: wins? | won | ties? | draws? | tied | drawn | loss(?:es)? | lost )\b [\s:=(\[|.-]* \d+ (?!\w|\ in\ )
+    | \b(?: wins? | won | ties? | draws? | tied | drawn | loss(?:es)? | lost )\b
+      [\s:=(\[|.-]* \d+ (?!\w|\ in\ )
     | (?<!\w) \d+\ (?: wins? | ties? | draws? | loss(?:es)? )\b""")
 _PLEASANTRY = _any(r"""
-    \b(?: (?:the\ )?game\ (?:is\ |has\ )?(?:over|ended|finished) | the\ end | thank(?:s|\ you)(?:\ for\ playing)?
-    | good\ ?bye | bye | good\ game | final\ board | exiting | press\ .* | .*\ again\b.* )""")
-_PLAYER = re.compile(
-    r"(?:player|\bp|user|jugador|jogador|joueur|spieler|giocatore|игрок|玩家)"
-    r"(?:[^\w\n]{0,6}|\s+(?:no|number)\W{0,3})(\d(?!\d)|one\b|two\b)"
-)
-_GLUED = re.compile(
-    r"(?<=player)(?=[xo](?:\b|w))|(?<=\b[xo])(?=w[io]n|is\b|has\b)|(?<=\d)(?=w[io]n)|(?<=winner)(?=[xo]\b)|(?<=\bis)(?=[xo]\b)"
-)
+    \b(?: (?:the\ )?game\ (?:is\ |has\ )?(?:over|ended|finished) | the\ end | good\ ?bye | bye
+    | thank(?:s|\ you)(?:\ for\ playing)? | good\ game | final\ board | exiting | press\ .*
+    | .*\ again\b.* )""")
+_PLAYER = _any(r"""
+    (?: player | \bp | user | jugador | jogador | joueur | spieler | giocatore | игрок | 玩家 )
+    (?: [^\w\n]{0,6} | \s+(?:no|number)\W{0,3} ) ( \d(?!\d) | one\b | two\b )""")
+_GLUED = _any(r"""
+    (?<=player)(?=[xo](?:\b|w)) | (?<=\b[xo])(?=w[io]n|is\b|has\b) | (?<=\d)(?=w[io]n)
+    | (?<=winner)(?=[xo]\b) | (?<=\bis)(?=[xo]\b)""")
 _TOKEN = re.compile(r"[a-z0-9]+|[^\W_a-z0-9]+|[^\w\s]")
 _MASKED = re.compile(rf"\b(?:[xo]+|[a-z]|{'|'.join(NAMES).lower()})\b")
 

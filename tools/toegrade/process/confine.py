@@ -43,10 +43,7 @@ class Protection:
         if self.confined:
             return f"confined by Landlock (ABI {self.landlock}), seccomp and resource limits"
         user = "the user nobody" if self.as_nobody else "you"
-        return (
-            "seccomp and resource limits only: with no Landlock, student code can reach "
-            f"any file that {user} can"
-        )
+        return f"not confined: with no Landlock, student code can reach any file that {user} can"
 
 
 @functools.cache
@@ -57,7 +54,7 @@ def protection() -> Protection:
     # Letting a held call go on needs Linux 5.5, and some systems already hold the one listener.
     recent = tuple(map(int, re.findall(r"\d+", os.uname().release)[:2])) >= (5, 5)
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    trial = toolchain.launch([runner, *["-n", "-m", "99", "-o", "9", "-p", "9", "/bin/sh", "-c", ":"]], **pipes)
+    trial = toolchain.launch([runner, "-n", "-m99", "-o9", "-p9", "/bin/sh", "-c", ":"], **pipes)
     trial.communicate(b"run 1000 0\n")
     return Protection(abi, recent and trial.returncode == 0)
 

@@ -26,11 +26,14 @@ _NOBODY = 65534
 _FILE_MB = 64
 TOOL_LIMITS = Limits(cpu_seconds=30, memory_mb=2048, output_kb=4096, processes=32)
 
-# Bytes that are not UTF-8 are nearly always the box characters of a Windows console.
-codecs.register_error(
-    "console",
-    lambda error: (error.object[error.start : error.end].decode("cp437"), error.end),  # type: ignore[attr-defined]
-)
+
+def _as_console(error: UnicodeError) -> tuple[str, int]:
+    """Bytes that are not UTF-8 are nearly always the box characters of a Windows console."""
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp437"), error.end
+
+
+codecs.register_error("console", _as_console)
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,10 @@ from ..model import Advice, Evidence, Sources
 from ..process import confine, toolchain
 from ..process.runner import Job, Sandbox
 
+COUNTERS = {
+    "GCOV_PREFIX": "../notes",
+    "GCOV_PREFIX_STRIP": "99",
+}  # where a checked build saves them
 _KEPT_LINES = 30
 _COMMENT = re.compile(rb"//[^\n]*|/\*.*?\*/", re.S)
 # <iostream> among the system headers that open the file: nothing before it can change its meaning.

@@ -19,7 +19,7 @@ from ..process.program import Call, requests
 from ..process.run import RUNAWAY
 from ..process.runner import Job, Sandbox
 from ..text import shorten
-from .build import Build
+from .build import COUNTERS, Build
 from .subject import Subject
 
 
@@ -48,7 +48,7 @@ def summarise(counted: dict[str, Counts]) -> Coverage:
             clash = each.file in merged and merged[each.file][0] != each.source
             name = f"{program}/{each.file}" if clash else each.file
             merged.setdefault(name, (each.source, Counter()))[1].update(
-                {line: n for line, n in each.counts}
+                {count[0]: count[1] for count in each.counts}
             )
     files = tuple(
         FileCoverage(name, text, tuple(sorted(lines.items())))
@@ -103,8 +103,7 @@ def write_lcov(coverage: Coverage, folder: Path) -> None:
 
 def _replay(subject: Subject, built: Build, calls: Sequence[Call]) -> dict[str, bytes]:
     """The counter files after all of `calls`, which share their set-up."""
-    where = {"GCOV_PREFIX": "../notes", "GCOV_PREFIX_STRIP": "99"}
-    job = subject.executable(built).job(calls[0], TOEGRADE_SERVE="1", **where)
+    job = subject.executable(built).job(calls[0], TOEGRADE_SERVE="1", **COUNTERS)
     with Sandbox(job) as box:
         runaways = 0
         for call in calls:

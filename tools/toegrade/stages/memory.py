@@ -21,7 +21,7 @@ from ..process.run import Run
 from ..process.runner import Sandbox
 from ..rules import Board, BoardError
 from ..text import shorten
-from .build import Build
+from .build import COUNTERS, Build
 from .subject import Subject
 
 _OPTIONS = (
@@ -40,18 +40,19 @@ _OWN_MB = 384  # of address space, for Valgrind itself
 _RUNS_EARLY = re.compile(
     rb"preinit_array|init_array|init_priority|constructor_*\s*\(\s*\w|\bifunc\b"
 )
+_NOT_YOURS = "memory that is not yours: past an array's end, already freed, or at a bad pointer."
 _KINDS = {
     "Leak": ("leak", "Memory allocated here is never freed. Free it on every way out."),
     "Uninit": ("uninitialised", "A variable is used here before it has been given a value."),
     "SyscallParam": ("uninitialised", "A value that was never set is printed or passed on here."),
-    "InvalidRead": ("invalid-read", "This line reads memory that is not yours: past the end of an array, already freed, or through a bad pointer."),
-    "InvalidWrite": ("invalid-write", "This line writes to memory that is not yours: past the end of an array, already freed, or through a bad pointer."),
-    "InvalidFree": ("invalid-free", "This line frees memory that is already free, or that was never allocated."),
-    "MismatchedFree": ("invalid-free", "Memory is freed the wrong way here: pair new[] with delete[], new with delete, and malloc with free."),
+    "InvalidRead": ("invalid-read", f"This line reads {_NOT_YOURS}"),
+    "InvalidWrite": ("invalid-write", f"This line writes to {_NOT_YOURS}"),
+    "InvalidFree": ("invalid-free", "This line frees memory twice, or memory never allocated."),
+    "MismatchedFree": ("invalid-free", "Pair new[] with delete[], and malloc with free."),
     "Overlap": ("overlap", "The source and the destination of this copy overlap."),
     "FishyValue": ("bad-size", "This line asks for a negative or absurd amount of memory."),
-    "InvalidJump": ("invalid-jump", "The program jumped to a bad address, often after overrunning an array."),
-}  # fmt: skip
+    "InvalidJump": ("invalid-jump", "The program jumped to a bad address, as after an overrun."),
+}
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,7 @@ def _under_valgrind(
 ) -> Iterator[Checked]:
     serve = {"TOEGRADE_SERVE": "warm"} if fast else {}
     job = executable.job(
-        calls[0], [valgrind, *_OPTIONS], TOEGRADE_VALGRIND="1", GCOV_PREFIX="/dev/null", **serve
+        calls[0], [valgrind, *_OPTIONS], TOEGRADE_VALGRIND="1", **COUNTERS, **serve
     )
     limits = job.limits
     slow = replace(
@@ -128,8 +129,8 @@ def _under_valgrind(
             reports = [
                 box.take(f"notes/{path.name}") for path in sorted(box.folder.glob("notes/*.xml"))
             ]
-            reports = [report for report in reports if b"<state>RUNNING" in report]
-            if not reports:
+            finished = any(b"<state>FINISHED" in report for report in reports)
+            if not finished and state == "exited" or not any(reports):
                 raise GraderError(f"Valgrind failed ({shorten(run.output) or run.ending})")
             # A program that we stopped, or that crashed, had no chance to free anything.
             findings = [
@@ -142,7 +143,7 @@ def _under_valgrind(
             evidence = _evidence(call, run)
             yield Checked(
                 tuple(replace(finding, evidence=evidence) for finding in dict.fromkeys(findings)),
-                any(b"<state>FINISHED" in report for report in reports),
+                finished,
             )
             if state in ("cpu", "stalled"):  # junk values differ under Valgrind, and may loop
                 box.cpu_seconds = 2
