@@ -32,7 +32,7 @@ def gaps(functions, **more):
         f"{SIGNATURE};\n// {PROSE}\n\nint unused;\n{SIGNATURE} {BODY}",
         f"{SIGNATURE}\n// {PROSE}\n{BODY}",
         f"{SIGNATURE} {{\n    // {PROSE}\n    return 0;\n}}\n",
-        f"/** @param board the grid\n @param mark x or o\n @return 1 on a win */\n{SIGNATURE} {BODY}",
+        f"/** @param board the grid\n @param mark x or o\n @return 1 or 0 */\n{SIGNATURE} {BODY}",
         f"// Tells whether the player has won on this grid\n{SIGNATURE} {BODY}",
         f"// In: char[3][3], char. Out: int\n{SIGNATURE} {BODY}",
         f"// Devuelve 1 si la ficha tiene una línea en el tablero\n{SIGNATURE} {BODY}",

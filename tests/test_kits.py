@@ -171,5 +171,5 @@ def test_gradescope_scores_good_broken_and_meddling_work(hosted, bare):
 
 
 def test_gradescope_asks_for_staff_when_the_grader_breaks(hosted, bare):
-    (hosted / "source/tools/toegrade/cli.py").unlink()
+    (hosted / "source/tools/toegrade/pipeline.py").unlink()
     assert "NEEDS STAFF REVIEW" in autograde(hosted, bare)["output"]

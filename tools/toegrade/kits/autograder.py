@@ -7,6 +7,8 @@ see the graded boards, and then the flags for `toegrade test`.
 from __future__ import annotations
 
 import json
+import os
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -22,6 +24,9 @@ _BOARD_ROWS = ("cases", "validity", "winner")
 
 
 def main(boards: str, *flags: str) -> None:
+    # One core means one run at a time, so that two runaways cannot fill the container's 768 MB.
+    # It is drawn by lot because containers share their host's cores.
+    os.sched_setaffinity(0, [random.choice(list(os.sched_getaffinity(0)))])
     saved = Path("results/result.json")
     saved.unlink(missing_ok=True)
     command = [sys.executable, "-m", "toegrade", "test", "submission", "--json", str(saved)]

@@ -48,11 +48,8 @@ def show(result: Result, replay: str, page: Path | None) -> None:
 
 
 def _starter(result: Result, width: int) -> list[str]:
-    names = [name for files in result.files.values() for name in files]
-    where = f" in {wording.some(names, 4)}" if names else ""
     lines = plain.wrap(
-        f"Nothing to grade yet: this is the starter as it came. Write your code{where}, "
-        "then run this again.",
+        "Nothing to grade yet: this is the starter as it came. Its comments say what to write.",
         width,
     )
     if (resources.ROOT / "Makefile").is_file() and resources.REFERENCE.is_dir():

@@ -6,13 +6,13 @@ ASSIGNMENT ?= @KIND@
 PYTHON ?= python3
 OPTIONS ?=
 
-export STUDENT ASSIGNMENT
+export STUDENT ASSIGNMENT CASES
+GRADING = --assignment "$$ASSIGNMENT" $${CASES:+--cases "$$CASES"} $(OPTIONS)
 export TOEGRADE_COMMAND = $(PYTHON) toegrade
 
 .PHONY: test submit
 test:
-	@$(TOEGRADE_COMMAND) test "$$STUDENT" --assignment "$$ASSIGNMENT" --out build/report $(OPTIONS)
+	@$(TOEGRADE_COMMAND) test "$$STUDENT" $(GRADING) --out build/report
 
 submit:
-	@$(TOEGRADE_COMMAND) submit "$$STUDENT" --assignment "$$ASSIGNMENT" \
-		--out "$$(basename "$$ASSIGNMENT" .toml).zip" $(OPTIONS)
+	@$(TOEGRADE_COMMAND) submit "$$STUDENT" $(GRADING) --out "$$(basename "$$ASSIGNMENT" .toml).zip"
