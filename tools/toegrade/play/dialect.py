@@ -63,7 +63,7 @@ class Dialect:
         else:
             how = f"{parts[0]} and {parts[1]} from {self.base}"
             if " ".join(self.places) not in self.move:
-                how += f' (as in "{self.spell(Cell(1, 1), 3, 0)[self.place_lines - 1]}")'
+                how += f' (as in "{self.spell(Cell(0, 1), 3, 0)[self.place_lines - 1]}")'
         return how + (", counted from the bottom" if self.bottom_up else "")
 
 

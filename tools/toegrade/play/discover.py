@@ -69,13 +69,13 @@ class Search:
             if moves or not run.waiting:
                 continue
             text = screen.plain(run.printed[-1])
-            asked = [prompts.last_line(screen.plain(each)) for each in run.printed]
+            asked = [prompts.question(screen.plain(each)) for each in run.printed]
             cost += 2.5 * (asked[-1] in asked[:-1])  # it asks again, so our answer was refused
             delay = (0 if prompts.asks_for_move(text) else 2) + (0 if sized else 5)
             for price, moves in prompts.syntaxes(text, self._asks_twice(run)).items():
                 heapq.heappush(heap, (cost + delay + price, next(order), opening, moves))
             if len(opening) < _MAX_QUESTIONS:
-                for answer, price in prompts.answers(text, opening).items():
+                for answer, price in prompts.answers(text, opening, self.size).items():
                     heapq.heappush(heap, (cost + price + 0.4, next(order), (*opening, answer), []))
 
     def _asks_twice(self, start: Run) -> bool:
@@ -95,7 +95,7 @@ class Search:
                 if self.program.loops > _MAX_LOOPS or table.play([Cell(1, 1)]).run.broke:
                     continue
                 seen = see(table) or see(_acknowledged(table))
-                if seen and seen.layout and seen.layout.complete and _plays_on_larger(seen):
+                if seen and seen.layout and seen.layout.complete and plays_on_larger(seen):
                     return None
                 playing = seen and take_turns(seen)
                 if playing and playing.layout and playing.layout.complete:
@@ -123,7 +123,10 @@ def see(table: Table | None) -> Table | None:
     if not table:
         return None
     probes = [table.play([cell]) for cell in (Cell(1, 1), Cell(0, 1), Cell(1, 0))]
-    if len({game.run.printed[len(table.opening) + 1 :] for game in probes}) == 1:
+    screens = {game.run.printed[len(table.opening) + 1 :] for game in probes}
+    if len(screens) == 2:  # perhaps the first row and column are refused
+        screens |= {table.play([Cell(1, 2)]).run.printed[len(table.opening) + 1 :]}
+    if len(screens) < 3:
         return None
     best = None
     for in_place in (False, True) if screen.moves_cursor(probes[0].run.output) else (False,):
@@ -177,7 +180,7 @@ def ends_in_time(table: Table) -> bool:
     quiet = table.play(games.quiet(table.size))
     if not quiet.run.waiting:
         return False
-    usual = {words.gist(line) for line in screen.plain(quiet.run.output).split("\n")}
+    usual = {words.gist(line) for line in screen.plain("\n".join(quiet.run.printed)).split("\n")}
 
     def stops(moves: tuple[Cell, ...]) -> bool:
         game = table.play(moves)
@@ -187,7 +190,7 @@ def ends_in_time(table: Table) -> bool:
         ):
             return False
         new = [line for line in game.text(-1).split("\n") if words.gist(line) not in usual]
-        return game.run.state == "exited" or (game.run.waiting and words.read(new, {}).verdict)
+        return game.run.state == "exited" or (game.run.waiting and words.read(new, {}).win)
 
     first, later = games.proofs(table.size)[:3], games.proofs(table.size)[3:]
     stopped = sum(map(stops, first))
@@ -223,7 +226,7 @@ def _acknowledged(table: Table) -> Table | None:
     return replace(table, dialect=replace(table.dialect, move=move))
 
 
-def _plays_on_larger(table: Table) -> bool:
+def plays_on_larger(table: Table) -> bool:
     """Whether what we took for the size was something else, such as a menu's third choice."""
     assert table.layout
     beyond = table.play([Cell(table.size, table.size)])

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from .. import rules
 from ..model import Advice, Check
-from ..rules import Cell
+from ..rules import Board, Cell
 from . import games, screen
 from .verdicts import Judge
 
@@ -29,7 +29,7 @@ def advise(judge: Judge) -> list[Advice]:
     if not table.layout or not table.layout.complete:
         return []
     advice = []
-    opening = screen.plain(table.start().output).split("\n")
+    opening = screen.plain("\n".join(table.start().printed)).split("\n")
     rows = {strip.empty.rstrip() for strip in table.layout.strips}
     if not table.in_place and not any(line.rstrip().endswith(tuple(rows)) for line in opening):
         advice.append(Advice("no-opening-board", "Show the empty board before the first move."))
@@ -71,15 +71,13 @@ def _by_layout(judge: Judge) -> Check:
     outcomes = [trial.outcome for trial in judge.trials]
     if missed := [outcome for outcome in outcomes if outcome.undrawn]:
         first = min(missed, key=lambda outcome: outcome.undrawn[0])
+        moves = first.moves[: first.undrawn[0] + 1]
+        view = observer.table.play(first.moves).view(first.undrawn[0])
+        if layout.counts_fit(view, Board.after(size, moves)):
+            return _unreadable(judge, "The marks are all drawn, but not where we expected.", moves)
         share = sum(len(o.undrawn) for o in missed) / sum(len(o.moves) - 1 for o in outcomes)
         cause = "does not show the current board before every move"
-        return _fail(
-            judge,
-            "not-every-turn",
-            cause,
-            max(0.75 - share, 0),
-            first.moves[: first.undrawn[0] + 1],
-        )
+        return _fail(judge, "not-every-turn", cause, max(0.75 - share, 0), moves)
     message = f"{size}x{size}: every cell is shown on every turn."
     return Check(
         f"{ROW}/size-{size}", ROW, "pass", message, evidence=observer.evidence(outcomes[0])
@@ -114,5 +112,9 @@ def _by_contrast(judge: Judge) -> Check:
     ) < judge.size - 1 and not screen.moves_cursor(looks(quiet[:2])):
         return _fail(judge, "not-in-rows", "does not draw one row to a line", 0.5, quiet[:2])
     message = "The screen changes with every move, but we could not find the cells on it."
-    evidence = judge.observer.evidence(judge.observer.observe(quiet[:4]))
+    return _unreadable(judge, message, quiet[:4])
+
+
+def _unreadable(judge: Judge, message: str, moves: tuple[Cell, ...]) -> Check:
+    evidence = judge.observer.evidence(judge.observer.observe(moves))
     return Check(f"{ROW}/unreadable", ROW, "review", message, cause=message, evidence=evidence)

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from ..rules import MARKS, Board, other
-from . import screen, words
+from . import words
 from .observe import Observer, Outcome
 
 TIE = "tie"
@@ -44,6 +44,13 @@ class Endings:
             for mark in MARKS
         }
         self._win_words = _template([*self._typical["X"], *self._typical["O"]])
+        self._claims = {
+            words.claim(line)
+            for mark in MARKS
+            for each in ended[mark]
+            for line in each.said
+            if words.key(line) in self._typical[mark] - self._shared
+        }
         self.anonymous = self._typical["X"] == self._typical["O"] and all(
             reading and reading.win and not reading.named for reading in self._usual.values()
         )
@@ -60,6 +67,10 @@ class Endings:
         own = words.read(self._own(outcome), self._observer.players)
         return own if self._own(outcome) else words.read(outcome.said, self._observer.players)
 
+    def false_claim(self, outcome: Outcome) -> int | None:
+        """The first turn on which it said what it says of a real win, and played on."""
+        return next((turn for turn, claim in outcome.claims if claim in self._claims), None)
+
     def fault(self, outcome: Outcome, expected: str) -> str | None:
         """What is wrong with the words that ended a game at the right moment, if anything."""
         reading = self.read(outcome)
@@ -74,18 +85,18 @@ class Endings:
         )
 
     def _own(self, outcome: Outcome) -> list[str]:
-        return [line for line in outcome.said if words.key(line) not in self._shared]
+        return [
+            line
+            for line in outcome.said
+            if words.key(line) not in self._shared or not words.gist(line)
+        ]
 
     def _says_nothing(self, outcome: Outcome) -> bool:
-        """Whether the ending holds no words of its own, nor a picture that might be a verdict."""
+        """Whether the ending has nothing of its own, beyond a farewell that every win gets."""
         keys = set(map(words.key, outcome.said))
         common = self._typical["X"] & self._typical["O"]
-        if self._own(outcome) and not (keys <= common and words.only_pleasantries(outcome.said)):
-            return False
-        earlier = set(screen.plain("".join(outcome.run.printed[:-1])).lower())
-        last = screen.plain(outcome.run.printed[-1]).lower().split("\n")
-        pictures = [set(line) - earlier for line in last if not words.gist(line)]
-        return sum(map(bool, pictures)) < 3 and not any(max(p) > "\u25ff" for p in pictures if p)
+        farewell = keys <= common and all(map(words.gist, outcome.said))
+        return not self._own(outcome) or (farewell and words.only_pleasantries(outcome.said))
 
     def _tie_fault(self, outcome: Outcome, reading: words.Reading) -> str | None:
         own = self._own(outcome)

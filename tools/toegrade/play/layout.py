@@ -10,7 +10,7 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -101,22 +101,41 @@ class Layout:
                 return True
         return False
 
+    def counts_fit(self, view: View, board: Board) -> bool:
+        """Whether `view` has the marks of `board`, wherever they are, once or twice over."""
+        forms = [_WORD.findall(strip.empty) for strip in self.strips]
+
+        def tally(lines: Iterable[str | None]) -> Counter[str]:
+            rows = (line for line in lines if line and _WORD.findall(line) in forms)
+            return Counter(
+                MARKS[(m.lastindex or 1) - 1] for row in rows for m in self._marks.finditer(row)
+            )
+
+        drawn, played = tally(view) - tally(self.blank), Counter(board.marks.replace(EMPTY, ""))
+        return drawn in (played, played + played)
+
     def second_mark(self, view: View, first: Cell, second: Cell) -> str | None:
         """What is drawn at `second`, on a board that has the first mark at `first`, a row apart."""
         one, two = self.spots[first], self.spots[second]
         for at in range(len(view) - 1, -1, -1):
             other = at - one.line + two.line
-            old = _difference(0, self.blank[one.line], view[at])
-            if old and old.mark.lower() == one.mark.lower() and 0 <= other < len(view):
-                new = _difference(0, self.blank[two.line], view[other])
-                if new and new.start <= two.end and two.start <= new.end <= two.end + 2:
-                    return new.mark
+            old = [spot.mark.lower() for spot in _changes(0, self.blank[one.line], view[at])]
+            if one.mark.lower() in old and 0 <= other < len(view):
+                for new in _changes(0, self.blank[two.line], view[other]):
+                    if new.start <= two.end and two.start <= new.end <= two.end + 2:
+                        return new.mark
         return None
 
     def outside(self, view: View) -> bool:
-        """Whether a first move was drawn on a line that holds none of the cells."""
-        spots = [spot for spot in _differences(self.blank, view) if spot.mark == self.marks[0]]
-        return bool(spots) and spots[-1].line not in [strip.line for strip in self.strips]
+        """Whether a first move was drawn in a further row, beyond those that hold the cells."""
+        stride = self.strips[1].line - self.strips[0].line
+        further = (self.strips[0].line - stride, self.strips[-1].line + stride)
+        return len(view) == len(self.blank) and any(
+            spot.line in further
+            and spot.mark == self.marks[0]
+            and _WORD.findall(view[spot.line]) == _WORD.findall(self.strips[0].empty)
+            for spot in _differences(self.blank, view)
+        )
 
     def _read(self, strip: Strip, line: str) -> str | None:
         """The strip's cells as in "X-O". Where widths vary, only the order of marks: "~XO"."""
@@ -155,7 +174,7 @@ def learn(size: int, views: Mapping[Cell, View]) -> Layout | None:
         blank = [_usual([view[at] for view in alike]) for at in range(length)]
         found = {cell: _differences(blank, view) for cell, view in views.items()}
         votes = Counter(mark for spots in found.values() for mark in {spot.mark for spot in spots})
-        for mark, _ in sorted(votes.items(), key=lambda vote: (-vote[1], vote[0]))[:2]:
+        for mark in sorted(votes, key=lambda mark: (-votes[mark], not mark.isalpha(), mark))[:3]:
             # A board may be drawn twice in a turn. The first copy is there even if the game ends.
             marked = {cell: [s for s in spots if s.mark == mark] for cell, spots in found.items()}
             uses = Counter(spot[:2] for spots in marked.values() for spot in spots)
@@ -189,17 +208,24 @@ def _differences(blank: Sequence[str | None], view: View) -> list[Spot]:
     extra = len(view) - len(blank)
     shift = max(range(min(extra, 0), max(extra, 0) + 1)[:40], key=matches)
     pairs = ((at, line) for at, line in enumerate(blank) if 0 <= at + shift < len(view))
-    return [spot for at, line in pairs if (spot := _difference(at, line, view[at + shift]))]
+    return [spot for at, line in pairs for spot in _changes(at, line, view[at + shift])]
 
 
-def _difference(line: int, old: str | None, new: str) -> Spot | None:
+def _changes(line: int, old: str | None, new: str) -> list[Spot]:
     if old is None or old == new:
-        return None
-    start = len(os.path.commonprefix([old, new]))
-    tail = len(os.path.commonprefix([old[start:][::-1], new[start:][::-1]]))
-    end = len(old) - tail
-    put = new[start : len(new) - tail].strip()
-    runs = re.findall(r"[^\W_]+", put)
-    if not put or len(put) > 7 or end - start > 9 or len(runs) > 1 or _WORD.search(put):
-        return None
-    return Spot(line, start, end, runs[0] if runs else put, len(new) - len(old))
+        return []
+    if len(old) == len(new):  # a key beside the board may change on the same line
+        changed = "".join(" !"[was != now] for was, now in zip(old, new))
+        spans = [found.span() for found in re.finditer(r"!(?: {0,2}!)*", changed)]
+    else:
+        start = len(os.path.commonprefix([old, new]))
+        spans = [
+            (start, len(old) - len(os.path.commonprefix([old[start:][::-1], new[start:][::-1]])))
+        ]
+    spots, grew = [], len(new) - len(old)
+    for start, end in spans:
+        put = new[start : end + grew].strip()
+        runs = re.findall(r"[^\W_]+", put)
+        if 0 < len(put) <= 7 and end - start <= 9 and len(runs) < 2 and not _WORD.search(put):
+            spots.append(Spot(line, start, end, runs[0] if runs else put, grew))
+    return spots

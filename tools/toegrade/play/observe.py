@@ -17,10 +17,9 @@ from . import games, prompts, screen, words
 from .dialect import NAMES
 from .table import Detour, Game, Table
 
-_LIKELY = {
-    "X": ("x", "player1", NAMES[0].lower(), "first", "crosses", "cross"),
-    "O": ("o", "player2", NAMES[1].lower(), "second", "noughts", "naughts", "circles", "circle"),
-}
+# Words that go with a mark, and words that go with moving first or second.
+_MARK_WORDS = {"x": "x cross crosses", "o": "o nought noughts naught naughts circle circles"}
+_TURN_WORDS = {"X": "player1 firstplayer", "O": "player2 secondplayer"}
 
 
 @dataclass(frozen=True)
@@ -31,13 +30,18 @@ class Outcome:
     run: Run
     undrawn: tuple[int, ...]  # turns after which play went on with no right board
     final_board: bool
+    claims: tuple[tuple[int, str], ...]  # (turn, words) of talk of a win before anyone had won
 
 
 class Observer:
     def __init__(self, table: Table) -> None:
         self.table = table
-        self._usual = {"", *map(words.gist, screen.plain(table.start().output).split("\n"))}
+        opening = screen.plain("\n".join(table.start().printed))
+        self._usual = {"", *map(words.gist, opening.split("\n"))}
         self._prompts: set[str] = set()
+        self._drawn = set("0123456789 \txoXO")  # the characters of lines that have no words
+        self._drawn.update(*(table.layout.marks if table.layout else ()))
+        self._learn_drawing(opening)
         self._refusals: set[str] = set()
         tie = next(plan for plan in games.catalogue(table.size) if plan.topic == "ties")
         quiet = games.quiet(table.size)
@@ -51,8 +55,13 @@ class Observer:
                 self._refusals |= set(map(words.gist, said))
 
     def new_lines(self, text: str) -> tuple[str, ...]:
-        usual = self._usual
-        return tuple([line.strip() for line in text.split("\n") if words.gist(line) not in usual])
+        """The lines that no ordinary turn has: new words, or with no words, new symbols."""
+        usual, drawn = self._usual, self._drawn
+        return tuple(
+            line.strip()
+            for line in text.split("\n")
+            if ((gist := words.gist(line)) not in usual) or not (gist or drawn.issuperset(line))
+        )
 
     def asks_for_move(self, text: str) -> bool:
         return words.gist(prompts.last_line(text)) in self._prompts
@@ -62,7 +71,9 @@ class Observer:
         game = table.play(moves, detour)
         if table.dialect.between and game.run.waiting and not self.new_lines(game.text(-1)):
             game = table.play(moves, detour, table.between(len(moves) - 1))
-        board, undrawn = Board.empty(table.size), []
+        board = Board.empty(table.size)
+        undrawn: list[int] = []
+        claims: list[tuple[int, str]] = []
         said: tuple[str, ...] = ()
         how, drawn, turn = "broke", False, 0
         for turn, cell in enumerate(moves[: len(game.spans)]):
@@ -73,15 +84,17 @@ class Observer:
             how = self._after(game, moves[: turn + 1], detour, text, said, drawn)
             if how != "open":
                 break
-            if table.layout and not drawn and not board.finished:
-                undrawn.append(turn)
+            heard = list(filter(None, map(words.claim, text.split("\n"))))
+            if (heard or (table.layout and not drawn)) and not board.finished:
+                claims += [(turn, each) for each in heard]
+                undrawn += [turn] * (table.layout is not None and not drawn)
         run = game.until(turn)
         if how == "over" and run.waiting and not words.read(said, self.players).verdict:
             later = table.program.play([*run.keys, "", ""])  # the verdict may follow a pause
             more = self.new_lines(screen.plain("\n".join(later.printed[len(run.printed) :])))
             if words.read(more, self.players).verdict:
                 said, run = (*said, *more), later
-        return Outcome(moves[: turn + 1], how, said[:40], run, tuple(undrawn), drawn)
+        return Outcome(moves[: turn + 1], how, said[:40], run, tuple(undrawn), drawn, tuple(claims))
 
     def evidence(self, outcome: Outcome, expected: str = "", actual: str = "") -> Evidence:
         table = self.table
@@ -137,6 +150,9 @@ class Observer:
             view = table.play([*moves, cell], detour).view(turn + 1)
             if table.shows(view, after.put(cell, MARKS[1 - turn % 2])):
                 return "open"
+            fresh = (Board.empty(table.size).put(cell, mark) for mark in MARKS)
+            if turn and any(table.shows(view, board) for board in fresh) and said:
+                return "over"  # it has begun another game
             if (
                 table.shows(view, before.put(cell, MARKS[turn % 2]))
                 and not placed
@@ -145,6 +161,9 @@ class Observer:
                 return "refused"
         verdict = words.read(said, self.players).verdict
         return "open" if self.asks_for_move(text) and not verdict else "over"
+
+    def _learn_drawing(self, text: str) -> None:
+        self._drawn.update(*(line for line in text.split("\n") if not words.gist(line)))
 
     def _learn_turns(self, moves: Sequence[Cell]) -> None:
         """Take in the words of turns after which play went on."""
@@ -158,6 +177,7 @@ class Observer:
             if turn > 1 and words.read(self.new_lines(text), {}).verdict:
                 break
             self._usual |= set(map(words.gist, text.split("\n")))
+            self._learn_drawing(text)
             for printed in game.run.printed[slice(*game.spans[turn])]:
                 self._prompts.add(words.gist(prompts.last_line(screen.plain(printed))))
 
@@ -179,7 +199,10 @@ class Observer:
         for drawn, mark in zip(self.table.layout.marks if self.table.layout else (), MARKS):
             if not drawn.isdigit():
                 sure["".join(words.tokens(drawn))] = mark
-        players = {word: mark for mark, likely in _LIKELY.items() for word in likely}
+        players = {name.lower(): mark for name, mark in zip(NAMES, MARKS)}
+        players.update({word: mark for mark, each in _TURN_WORDS.items() for word in each.split()})
+        for letter, each in _MARK_WORDS.items():
+            players.update(dict.fromkeys(each.split(), sure.get(letter, letter.upper())))
         if "player0" in sure:
             del players["player2"]
         return {**players, **sure}, sure

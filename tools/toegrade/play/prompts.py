@@ -35,7 +35,7 @@ def last_line(text: str) -> str:
     return text.strip().rpartition("\n")[2]
 
 
-def _question(text: str) -> str:
+def question(text: str) -> str:
     """The last line with words in it: the prompt may be a bare "> " under the question."""
     return next(
         (line for line in reversed(text.split("\n")) if _has(r"[^\W\d]{2}|\bn\b", line)), ""
@@ -46,9 +46,9 @@ def asks_for_move(text: str) -> bool:
     return _has(_MOVE, "\n".join(text.strip().split("\n")[-2:]))
 
 
-def answers(text: str, given: Lines) -> dict[str, float]:
+def answers(text: str, given: Lines, size: int = 3) -> dict[str, float]:
     """What might answer an opening question, each with a cost: the lower, the likelier."""
-    question = _question(text)
+    asked = question(text)
     name = NAMES[NAMES[0] in given]
     mark = "O" if "X" in given or "x" in given else "X"
     sized = any("{size" in line for line in given)
@@ -61,6 +61,8 @@ def answers(text: str, given: Lines) -> dict[str, float]:
     for key, label in _OPTION.findall(text)[-12:]:
         if _has(r"\b3 ?(x|by|\*) ?3\b", label) and key == "1":
             hint("{size_choice}", 0)
+        elif _has(rf"\b{size} ?(x|by|\*) ?{size}\b", label):
+            hint(key, 0.3)
         elif _has(_MACHINE, label) or _has(
             rf"{_LEAVE}|rule|help|instruc|how to|score|about", label
         ):
@@ -70,9 +72,9 @@ def answers(text: str, given: Lines) -> dict[str, float]:
                 key,
                 0 if _has(_HUMANS, label) else 0.5 if _has("play|start|new|move", label) else 1.2,
             )
-    if _has(_YES_NO, question):
-        agree = _has(r"play|start|ready|begin|continue|correct|\bok", question)
-        agree &= not _has(rf"{_MACHINE}|rule|instruc|how to", question)
+    if _has(_YES_NO, asked):
+        agree = _has(r"play|start|ready|begin|continue|correct|\bok", asked)
+        agree &= not _has(rf"{_MACHINE}|rule|instruc|how to", asked)
         for answer, cost in (("y", 0), ("Y", 1), ("yes", 1)):
             hint(answer, cost + (not agree))
         for answer, cost in (("n", 0), ("N", 1), ("no", 1)):
@@ -89,8 +91,10 @@ def answers(text: str, given: Lines) -> dict[str, float]:
         (r"first|start", "1", 1),
         (r"first|start", NAMES[0], 2),
     ):
-        if _has(pattern, question):
+        if _has(pattern, asked):
             hint(answer, price)
+    for digit in re.findall(r"(?<![\w-])\d(?![\w-])", asked):  # as in "Move - 0, Undo - 1"
+        hint(digit, 1.9)
     for word in re.findall(r"""(?:type|enter) ['"](\w{2,10})['"]""", text, re.I)[:3]:
         hint(word, 1.5)
     if not text.strip():  # it read our last line, and wants more
@@ -102,7 +106,7 @@ def syntaxes(text: str, two_prompts: bool) -> dict[float, list[Lines]]:
     """Ways to type a move, in groups by cost. Which axis comes first is settled later."""
     apart: list[Lines] = [("{row}", "{column}")]
     together: list[Lines] = [("{row} {column}",), ("{row},{column}",)]
-    if _has(r"comma|\d, ?\d", last_line(text)):
+    if _has(r"comma\b|\w,\w|\(\d, \d\)", last_line(text)):
         together.reverse()
     cell: list[Lines] = [("{cell}",)]
     plain = apart + together + cell if two_prompts else together + cell + apart
@@ -111,7 +115,8 @@ def syntaxes(text: str, two_prompts: bool) -> dict[float, list[Lines]]:
         pairs = [(letter, "{column}"), ("{column}", letter)]
         lettered += [*pairs, *((gap.join(pair),) for pair in pairs for gap in ("", " ", ","))]
     rare = ["{row}{column}", "({row},{column})", "{row}, {column}", "{row}-{column}"]
-    rare += ["{CELL_LETTER}", "{cell_letter}", "{mark} {row} {column}", "{row} {column} {mark}"]
+    lettered += [("{cell_letter}",), ("{CELL_LETTER}",)]
+    rare += ["{mark} {row} {column}", "{row} {column} {mark}"]
     lettered.sort(key=lambda lines: len(lines) > 1 and not two_prompts)
     hinted = _has(r"\b[a-e][1-5]\b|\b[1-5][a-e]\b|letter|\ba\W+b\W+c\b|\ba\s?-\s?[c-e]\b", text)
     return {0.1: plain, 0 if hinted else 3: lettered, 3.5: [(line,) for line in rare]}
@@ -119,8 +124,8 @@ def syntaxes(text: str, two_prompts: bool) -> dict[float, list[Lines]]:
 
 def acknowledgement(text: str) -> str | None:
     """The answer to a pause or an "are you sure?", if that is what `text` ends with."""
-    question = _question(text)
-    return "" if _has(_PAUSE, question) else "y" if _has(_YES_NO, question) else None
+    asked = question(text)
+    return "" if _has(_PAUSE, asked) else "y" if _has(_YES_NO, asked) else None
 
 
 def farewells(text: str) -> list[str]:

@@ -11,10 +11,11 @@ from ..process.program import Program
 from ..process.run import Run
 from ..rules import Cell
 from ..text import count
-from . import discover, display, games, prompts, refusals, screen, verdicts
+from . import discover, display, games, probes, prompts, refusals, screen, verdicts
 from .dialect import Dialect
 from .games import Plan
 from .observe import Observer
+from .retries import Finding
 from .table import OutOfTime, Table
 from .verdicts import Judge
 
@@ -77,10 +78,11 @@ def _not_understood(search: discover.Search) -> Ruling:
         return _all_rows("review", "Your toe exited without asking for anything.", run)
     if run.waiting and not search.doubt:
         run = search.program.play([*run.keys, "1 2", "2", "b2"])
+    tried = count(len(search.openings), "opening")
     message = (
-        f"We could not work out how to play your toe. "
-        f"After {count(len(search.openings), 'opening')}, we tried moves typed as a row and column, "
-        "a cell number, and a letter and digit" + (f": {search.doubt}." if search.doubt else ".")
+        f"We could not work out how to play your toe. After {tried}, we tried moves typed as a "
+        "row and column, a cell number, and a letter and digit"
+        + (f": {search.doubt}." if search.doubt else ".")
     )
     return _all_rows("review", message, run)
 
@@ -97,15 +99,28 @@ def _rule(table: Table, scripts: Sequence[Script], search_again: bool) -> Ruling
         sized = table if size == 3 else _at_size(table, size, search_again)
         if isinstance(sized, Table):
             own = [script for script in scripts if script.size == size]
-            extra = [Plan(size, refusals.legal_moves(s), f"game-{s.name}") for s in own]
+            extra = [Plan(size, probes.legal_moves(s), f"game-{s.name}") for s in own]
             judges[size] = Judge(Observer(sized), extra)
         else:
             checks += sized.checks
-    findings = refusals.probe_all(list(judges.values()), scripts)
-    checks += display.charge(list(judges.values()))
+    checks += verdicts.charge(judges)
+    # A size that is played wrongly explains whatever else goes wrong at that size alone.
+    faulty = {check.row for check in checks if check.status == "fail"}
+    sound = [judge for size, judge in judges.items() if f"size-{size}" not in faulty]
+    findings = refusals.probe_all(sound, scripts)
+    checks += display.charge(sound)
     checks += [check for row in ROWS[1:3] for check in refusals.charge(row, findings)]
     checks += _refused_moves(judges[3])
-    checks += verdicts.charge(judges)
+    if any(check.status == "fail" for check in checks) and not table.program.repeats(
+        table.play(games.quiet(3)[:2]).run.keys
+    ):
+        note = " But it does not play the same way twice, so a person must confirm this."
+        checks = [
+            replace(c, status="review", message=c.message + note, credit=0)
+            if c.status == "fail"
+            else c
+            for c in checks
+        ]
 
     over = [t.outcome.run for t in judges[3].trials if t.outcome.how == "over"]
     closing = table.dialect.closing
@@ -128,7 +143,10 @@ def _at_size(small: Table, size: int, search_again: bool) -> Table | Ruling:
     """A table at a larger size, or the ruling on a program that will not play it."""
     program, rows = small.program, [f"size-{size}"]
     table = discover.seat(program, small.dialect, size)
-    if table.layout.complete if table.layout else discover.ends_in_time(table):
+    if table.layout and table.layout.complete:
+        if not discover.plays_on_larger(table):
+            return table
+    elif not table.layout and discover.ends_in_time(table):
         return table
     if search_again:  # this size may have a dialogue of its own
         found = discover.Search(program, size, budget=150).run()
@@ -140,8 +158,8 @@ def _at_size(small: Table, size: int, search_again: bool) -> Table | Ruling:
     name = f"{size}x{size}"
     if not start.waiting:
         return _all_rows("fail", f"Your toe {start.ending} when asked for {name}.", start, rows)
-    asked = [prompts.last_line(screen.plain(printed)) for printed in start.printed]
-    usual = [prompts.last_line(screen.plain(printed)) for printed in small.start().printed]
+    asked = [prompts.question(screen.plain(printed)) for printed in start.printed]
+    usual = [prompts.question(screen.plain(printed)) for printed in small.start().printed]
     if any(now != then and now in asked[:at] for at, (now, then) in enumerate(zip(asked, usual))):
         return _all_rows("fail", f"Your toe refuses to play on {name}.", start, rows)
     game = table.play(games.quiet(size))
@@ -158,7 +176,7 @@ def _refused_moves(judge: Judge) -> list[Check]:
     if not refused:
         return []
     alone = judge.observer.observe(refused[0].outcome.moves[-1:]).how == "refused"
-    row = refusals.OFF if alone else refusals.TAKEN
+    row = probes.OFF if alone else probes.TAKEN
     return [replace(verdicts.failure(row, refused, judge.trials), weight=3)]
 
 
@@ -186,18 +204,21 @@ def _advice(judge: Judge) -> list[Advice]:
     ):
         if shown:
             advice.append(Advice(name, message, observer.evidence(shown[0].outcome)))
+    table.program.hurried = table.program.cpu_used < 1
     for name, key, what in (
         ("letters", "oops", "a word is typed for a move"),
         ("end-of-input", "\x04", "its input ends (Ctrl-D)"),
     ):
         if table.program.loops < 2 and (run := table.program.play([*table.opening, key])).broke:
             evidence = Evidence(steps=run.steps(), ending=run.ending)
-            message = f"When {what}, your toe {run.ending}. Check that each read succeeded."
+            does = "loops for ever" if run.state in ("cpu", "output") else run.ending
+            message = f"Your toe {does} when {what}. Check that each read succeeded."
             advice.append(Advice(name, message, evidence))
+    table.program.hurried = False
     return advice
 
 
-def _samples(judges: list[Judge], findings: list[refusals.Finding]) -> list[Run]:
+def _samples(judges: list[Judge], findings: list[Finding]) -> list[Run]:
     """Each way of ending, for both players, spread over the sizes; and both refusals."""
     runs = []
     for judge in judges:
@@ -206,7 +227,7 @@ def _samples(judges: list[Judge], findings: list[refusals.Finding]) -> list[Run]
             trials = [trial for trial in judge.trials if trial.plan.topic == topic]
             trials.sort(key=lambda t: (len(t.plan.moves) + judge.size) % 2 != player)
             runs += [trial.outcome.run for trial in trials[:1]]
-    for row, index in ((refusals.OFF, 0), (refusals.OFF, -1), (refusals.TAKEN, 0)):
+    for row, index in ((probes.OFF, 0), (probes.OFF, -1), (probes.TAKEN, 0)):
         own = [f for f in findings if f.probe.row == row and f.judge.size == 3]
         own = [f for f in own if f.fault] or own
         runs += [own[index].run] if own else []

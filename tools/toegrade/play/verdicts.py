@@ -52,10 +52,15 @@ class Judge:
                 if played[-1][1].run.state == "cpu" and observer.table.program.loops > _MAX_LOOPS:
                     looping.add(plan.topic)
         self.endings = Endings(observer, [outcome for _, outcome in played])
-        self.trials = [Trial(plan, outcome, self._fault(outcome), self) for plan, outcome in played]
+        self.trials = [self._trial(plan, outcome) for plan, outcome in played]
 
     def attempt(self, plan: Plan) -> Trial:
-        outcome = self.observer.observe(plan.moves)
+        return self._trial(plan, self.observer.observe(plan.moves))
+
+    def _trial(self, plan: Plan, outcome: Outcome) -> Trial:
+        turn = self.endings.false_claim(outcome)
+        if turn is not None:
+            return Trial(plan, self.observer.observe(plan.moves[: turn + 1]), "false-win", self)
         return Trial(plan, outcome, self._fault(outcome), self)
 
     def _fault(self, outcome: Outcome) -> str | None:
@@ -156,7 +161,9 @@ def failure(
         each.plan.topic.removeprefix("game-") for each in failed if each.plan.topic not in TOPICS
     ]
     message = f"Your toe {cause}, {where}. {len(failed)} of {len(played)} games show it"
-    message += f", among them the scripted {', '.join(scripts[:3])}." if scripts else "."
+    message += (
+        f", among them {', '.join(f'{name}.game' for name in scripts[:3])}" * bool(scripts) + "."
+    )
     if observer.table.layout or observer.sure_of:
         for turn, player in enumerate(("the first player", "the second player")):
             message = message.replace(player, observer.name(turn))

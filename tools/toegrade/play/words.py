@@ -16,7 +16,7 @@ def _any(pattern: str) -> re.Pattern[str]:
 
 
 _WIN = _any(r"""
-    \b(?: wi+n+(?:s+|z|n?e+r+|ning|ned)? | wo+n+(?!['’]t) | victor\w* | champ\w* | triumph\w*
+    \b(?: wi+n+(?:s+|z|n?e+r+s?|ning|ned)? | wo+n+(?!['’]t) | victor\w* | champ\w* | triumph\w*
     | prevail\w* | beats? | defeats | defeated(?!\ by) | conquer\w* | gan[aóo]\w* | ganh\w*
     | venc\w* | gagn\w* | vainq\w* | gew[io]nn\w* | sieg\w* | vin[ctn]\w* | wint | wygr\w*
     | kazan\w* | menang | pemenang | thắng | выигр\w* | побед\w* | перем\w* )\b
@@ -30,7 +30,8 @@ _TIE = _any(r"""
     | stand-?off | empat\w+ | nulle? | [ée]galit[ée] | unentschieden | pareggio | gelijk\w* | remis
     | berabere | seri | hòa | ничья | нічия | дружба )\b | 平局 | 引き分け | 무승부""")
 _FULL = _any(r"""
-    \b(?: full | filled | no\ (?:more|\w+\ left|\w+\ remain\w*) | out\ of\ \w+ | even )\b""")
+    \b(?: full | filled | no\ (?:more|\w+\ left|\w+\ remain\w*) | even
+    | out\ of\ (?:moves|turns|room|spaces?|spots|squares|cells) )\b""")
 _NOT = _any(r"""
     \b(?: no | not | none | nobody | noone | neither | without | never | cannot | both
     | every(?:one|body) | nadie | ningu\w+ | personne | niemand | kein\w* | nessun\w* | никто | нет
@@ -50,6 +51,7 @@ _PLAYER = _any(r"""
 _GLUED = _any(r"""
     (?<=player)(?=[xo](?:\b|w)) | (?<=\b[xo])(?=w[io]n|is\b|has\b) | (?<=\d)(?=w[io]n)
     | (?<=winner)(?=[xo]\b) | (?<=\bis)(?=[xo]\b)""")
+_SPACED = re.compile(r"\b(p l a y e r|o n e|t w o|w i n( s| n e r)?|w o n|t i e|d r a w)\b")
 _TOKEN = re.compile(r"[a-z0-9]+|[^\W_a-z0-9]+|[^\w\s]")
 _MASKED = re.compile(rf"\b(?:[xo]+|[a-z]|{'|'.join(NAMES).lower()})\b")
 
@@ -69,7 +71,8 @@ class Reading:
 def normal(text: str) -> str:
     """Lower case, with "Player #2" as the one word "player2", and "Xwins" as two."""
     numbers = {"one": "1", "two": "2"}
-    text = _GLUED.sub(" ", text.lower().replace("_", " "))
+    text = _SPACED.sub(lambda found: found[0].replace(" ", ""), text.lower().replace("_", " "))
+    text = re.sub(r"\b(first|second) player", r"\1player", _GLUED.sub(" ", text))
     return _PLAYER.sub(lambda found: f"player{numbers.get(found[1], found[1])}", text)
 
 
@@ -92,6 +95,13 @@ def gist(line: str) -> str:
 def key(line: str) -> str:
     """A line without its counts and coordinates, but with its players."""
     return " ".join("#" if word.isdigit() else word for word in tokens(line) if word.isalnum())
+
+
+@functools.lru_cache(maxsize=8192)
+def claim(line: str) -> str:
+    """The words of a line that announces a win, whoever's it is. "Winner: -" announces none."""
+    announces = ":" not in line and _WIN.search(normal(line))
+    return " ".join(gist(line).replace("@", "").split()) if announces else ""
 
 
 def only_pleasantries(lines: Iterable[str]) -> bool:

@@ -88,6 +88,7 @@ class Program:
         self.executable = executable
         self.runs = 0
         self.loops = 0
+        self.hurried = False  # give up on a loop early, for runs that are only advice
         self.cpu_used = 0.0
         self._sandbox: Sandbox | None = None
         self._starts: dict[Call, _Node] = {}
@@ -116,6 +117,16 @@ class Program:
         printed = tuple([node.printed for node in path])
         return Run(call.keys[: len(path) - 1], printed, last.state, last.code, last.place)
 
+    def repeats(self, keys: Sequence[str]) -> bool:
+        """Whether fresh processes always print the same. Not all chance can be taken away."""
+        known, runs = self._starts, set()
+        for _ in range(8):
+            self._starts = {}
+            runs.add(self.play(keys))
+        self._starts = known
+        self._live = Call(("\n",))  # so that the next run starts afresh
+        return len(runs) == 1
+
     def _recall(self, start: Call, keys: tuple[str, ...]) -> list[_Node]:
         node, path = self._starts.get(start), []
         remaining = iter(keys)
@@ -136,9 +147,8 @@ class Program:
             first, asked = 0, requests(self._sandbox, call)
             self.runs += 1
         # Once a program has looped twice, further loops get a tenth of the time to show it.
-        self._sandbox.cpu_seconds = self.executable.limits.cpu_seconds / (
-            10 if self.loops > 1 else 1
-        )
+        share = 0.03 if self.hurried else 0.1 if self.loops > 1 else 1
+        self._sandbox.cpu_seconds = self.executable.limits.cpu_seconds * share
         before = self._sandbox.cpu_used
         replies = self._sandbox.ask(asked)
         self.cpu_used += self._sandbox.cpu_used - before
@@ -151,17 +161,14 @@ class Program:
             if state in RUNAWAY:
                 output = output[:_FLOOD_KEPT]  # how much more came depends on timing
             node = _Node(output, state, code, place)
-            if index == 0:
-                self._starts.setdefault(start, node)
-            elif index >= len(known):
-                known[-1].after[call.keys[index - 1]] = node
-            elif state != "waiting":  # it has not repeated itself, so believe this run
-                del known[index:]
-                known[-1].after[call.keys[index - 1]] = node
-            if index >= len(known):
-                known.append(node)
-            elif index == 0 and state != "waiting":
+            if index < len(known) and state == "waiting":
+                continue
+            # New ground, or an end where it did not end before: then this run is believed.
+            if index:
+                known[index - 1].after[call.keys[index - 1]] = node
+            else:
                 self._starts[start] = node
+            known[index:] = [node]
 
     def _crash_place(self, sandbox: Sandbox) -> str:
         """The innermost line of the student's that was on the stack."""
