@@ -25,7 +25,8 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { TICK_MS = 20, IDLE_TICKS = 75, BACKSTOP_TICKS = 15000, POLL_NS = 50000, CONTINUE_CALL = 1 };
+enum { TICK_MS = 20, IDLE_TICKS = 75, BACKSTOP_TICKS = 15000 };
+enum { PATIENCE_NS = 5000000, POLL_NS = 50000, CONTINUE_CALL = 1 };
 
 struct meter {
     long next_tick_ms, first_cpu_ms;
@@ -169,17 +170,20 @@ const char *watch(struct child *child, long cpu_limit_ms)
     enum { DRIVER, OUTPUT, NEWS, CALLS, DEATHS, SOURCES };
     struct meter meter = {now_ms() + TICK_MS, 0, 0, 0};
     bool polling = child->box.terminal && !child->box.notify;
-    const struct timespec pause = {0, child->box.notify ? TICK_MS * 1000000L : POLL_NS};
+    /* Waking for every line printed costs more than all else, and a turn's output nearly always
+     * fits the kernel's buffer. So output is left there unless the step takes a while. */
+    bool patient = child->box.notify;
+    const struct timespec pause = {0, child->box.notify ? PATIENCE_NS : POLL_NS};
     const char *state = NULL;
     child->output_length = 0;
     child->cpu_ms = child->code = 0;
     while (!state) {
         struct pollfd ready[SOURCES] = {{STDIN_FILENO, 0, 0},
-                                        {child->our_output, POLLIN, 0},
+                                        {patient ? -1 : child->our_output, POLLIN, 0},
                                         {child->server, POLLIN, 0},
                                         {child->listener, POLLIN, 0},
                                         {child->deaths, POLLIN, 0}};
-        ppoll(ready, SOURCES, &pause, NULL);
+        patient &= ppoll(ready, SOURCES, &pause, NULL) > 0;
         if (ready[DRIVER].revents) /* it has gone */
             exit(0);
         if (ready[OUTPUT].revents)

@@ -18,6 +18,7 @@ from ..text import diff, shorten, slug
 from .subject import Judged, Subject, replayable
 
 ROW = "cases"
+_SWEEP_CPU_SECONDS = 3
 # A mark may follow an echoed board with no gap, but "Who wins" is no verdict.
 _VERDICT = re.compile(r"(?<![a-np-wyz])([xo])[ \t]*wins(?![a-z])|(?<![a-np-wyz])tie(?![a-z])", re.I)
 
@@ -25,7 +26,7 @@ _VERDICT = re.compile(r"(?<![a-np-wyz])([xo])[ \t]*wins(?![a-z])|(?<![a-np-wyz])
 @dataclass(frozen=True)
 class Sweep:
     advice: tuple[Advice, ...]
-    sound: bool  # no board made it run away
+    sound: bool  # every board was run, and none made it run away
 
 
 def call(board: Board) -> Call:
@@ -132,20 +133,22 @@ def _evidence(board: Board, run: Run) -> Evidence:
 
 
 def _sweep(subject: Subject, sizes: tuple[int, ...], prompt: str) -> Sweep:
-    boards, missed, runaways = positions.sweep(sizes), [], 0
+    missed, tried, runaways = [], 0, 0
     with subject.program() as program:
-        for board in boards:
+        for board in positions.sweep(sizes):
             run = program.run(call(board))
             if fault := _fault(board, run, prompt):
                 missed.append((board, run, fault))
+            tried += 1
             runaways += run.state in (*RUNAWAY, "stalled")
-            if runaways == 2:
+            if runaways == 2 or program.cpu_used > _SWEEP_CPU_SECONDS:
                 break
+    sound = not runaways and tried == len(positions.sweep(sizes))
     if not missed:
-        return Sweep((), True)
+        return Sweep((), sound)
     board, run, fault = missed[0]
     message = (
-        f"Your toecheck misjudges {'at least ' * (runaways == 2)}{len(missed)} of {len(boards)} "
-        f"further boards, which cost no points. On the smallest, it {fault}."
+        f"Your toecheck misjudges {len(missed)} of {tried} further boards, which cost no points. "
+        f"On the smallest, it {fault}."
     )
-    return Sweep((Advice("misjudged-board", message, _evidence(board, run)),), not runaways)
+    return Sweep((Advice("misjudged-board", message, _evidence(board, run)),), sound)

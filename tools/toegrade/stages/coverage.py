@@ -103,7 +103,7 @@ def write_lcov(coverage: Coverage, folder: Path) -> None:
 
 def _replay(subject: Subject, built: Build, calls: Sequence[Call]) -> dict[str, bytes]:
     """The counter files after all of `calls`, which share their set-up."""
-    job = subject.executable(built).job(calls[0], TOEGRADE_SERVE="1", **COUNTERS)
+    job = subject.executable(built).job(calls[0], TOEGRADE_SERVE="1", LD_BIND_NOW="1", **COUNTERS)
     with Sandbox(job) as box:
         runaways = 0
         for call in calls:

@@ -34,7 +34,8 @@ _OPTIONS = (
     "--run-libc-freeres=no",
     "--run-cxx-freeres=no",
 )
-_SLOWDOWN = 30
+_SLOWDOWN = 15
+_CPU_SECONDS = 40  # for all of a program's runs; later ones go unchecked, and uncounted
 _OWN_MB = 384  # of address space, for Valgrind itself
 # Code that may run before the fork server would run once, and not once for each run.
 _RUNS_EARLY = re.compile(
@@ -120,6 +121,9 @@ def _under_valgrind(
     )
     with Sandbox(replace(job, limits=slow, quiet=False)) as box:
         for call in calls:
+            if box.cpu_used > _CPU_SECONDS:
+                yield Checked((), False)
+                continue
             replies = box.ask([*requests(box, call)])
             state, code, _ = replies[-1]
             run = Run(
@@ -145,8 +149,8 @@ def _under_valgrind(
                 tuple(replace(finding, evidence=evidence) for finding in dict.fromkeys(findings)),
                 finished,
             )
-            if state in ("cpu", "stalled"):  # junk values differ under Valgrind, and may loop
-                box.cpu_seconds = 2
+            if state == "stalled":
+                box.cpu_used += 2
 
 
 def _errors(report: bytes, executable: Executable) -> Iterator[Finding]:

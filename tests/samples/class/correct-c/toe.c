@@ -1,0 +1,80 @@
+// Sample submission
+// Lab 1 part 1
+// Tic tac toe with chess style coordinates (like B2). X is stored as +1 and
+// O as -1, so a line is finished when it adds up to N or -N.
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <ctype.h>
+
+int grid[26][26];
+int size;
+
+void print_grid(void)
+{
+    printf("\n  ");
+    for (int x = 0; x < size; x++)
+        printf(" %c", 'A' + x);
+    putchar('\n');
+    for (int y = 0; y < size; y++) {
+        printf("%2d", y + 1);
+        for (int x = 0; x < size; x++)
+            printf(" %c", "O.X"[grid[y][x] + 1]);
+        putchar('\n');
+    }
+}
+
+int line_finished(void)
+{
+    int d1 = 0, d2 = 0;
+    for (int a = 0; a < size; a++) {
+        int h = 0, v = 0;
+        for (int b = 0; b < size; b++) {
+            h += grid[a][b];
+            v += grid[b][a];
+        }
+        if (abs(h) == size || abs(v) == size)
+            return 1;
+        d1 += grid[a][a];
+        d2 += grid[size - a - 1][a];
+    }
+    return abs(d1) == size || abs(d2) == size;
+}
+
+int main(void)
+{
+    int side = 1;
+
+    printf("Size of grid? ");
+    if (scanf("%d", &size) != 1 || size < 1 || size > 26) {
+        printf("Bad size\n");
+        return 1;
+    }
+    int left = size * size;
+    print_grid();
+
+    while (left > 0) {
+        char letter;
+        int number;
+        printf("%c to play (e.g. B2) > ", side > 0 ? 'X' : 'O');
+        if (scanf(" %c%d", &letter, &number) != 2)
+            return 1;
+        int x = toupper(letter) - 'A', y = number - 1;
+        if (x < 0 || x >= size || y < 0 || y >= size) {
+            printf("There is no square %c%d.\n", letter, number);
+        } else if (grid[y][x]) {
+            printf("%c%d is occupied.\n", letter, number);
+        } else {
+            grid[y][x] = side;
+            left--;
+            print_grid();
+            if (line_finished()) {
+                printf("Game over. Winner: %c\n", side > 0 ? 'X' : 'O');
+                return 0;
+            }
+            side = -side;
+        }
+    }
+    printf("Game over. Nobody wins.\n");
+    return 0;
+}
