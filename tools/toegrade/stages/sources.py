@@ -269,4 +269,5 @@ def _nearness(path: str, other: str) -> tuple[int, bool, int]:
 
 def _names(names: list[str], word: str) -> str:
     more = [f"{len(names) - 4} more"] if len(names) > 4 else []
-    return listing([shorten(name, 80) for name in names[:4]] + more, word)
+    top = posixpath.commonpath([posixpath.dirname(name) for name in names])
+    return listing([shorten(name[len(top) :].lstrip("/"), 80) for name in names[:4]] + more, word)
