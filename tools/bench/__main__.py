@@ -9,7 +9,7 @@ import shutil
 import statistics
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
 
@@ -70,7 +70,7 @@ def _test(submission: Path, folder: Path, cold: bool) -> Cost:
 def _one_student(language: str, folders: Iterator[Path], tries: int) -> float:
     """Print the table for one submission, and give the serial loop's wall time."""
     work, report = SUBMISSIONS[language], next(folders)
-    ways = {
+    ways: dict[str, Callable[[], Cost]] = {
         "toegrade, cold": lambda: _test(work, next(folders), cold=True),
         "Serial loop": lambda: rivals.serial(work, next(folders)),
         "check50 tuned, with Valgrind": lambda: rivals.check50(work, next(folders), True, True),

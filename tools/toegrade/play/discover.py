@@ -167,6 +167,8 @@ def take_turns(table: Table, betweens: list[Lines] | None = None) -> Table | Non
         for first, second in pairs[:: max(len(pairs) // 3, 1)]:
             third = next(cell for cell in reversed(seen.spots) if cell not in (first, second))
             game = trial.play([first, second, third])
+            if seen.second_mark(game.view(0), first, second):
+                return None  # it was there before we played it, so the program moves by itself
             mark = seen.second_mark(game.view(1), first, second)
             if mark and mark != seen.marks[0]:
                 both = replace(seen, marks=(seen.marks[0], mark))
@@ -194,7 +196,7 @@ def ends_in_time(table: Table) -> bool:
 
     first, later = games.proofs(table.size)[:3], games.proofs(table.size)[3:]
     stopped = sum(map(stops, first))
-    return stopped > 1 or (stopped == 1 and any(map(stops, later)))
+    return stopped == 3 or (stopped > 0 and stopped + sum(map(stops, later)) >= 3)
 
 
 def find_closing(table: Table, finished: Run) -> Lines:
@@ -241,31 +243,41 @@ def _ends_at_once(table: Table) -> bool:
 
 
 def _refine(table: Table) -> Table:
-    """Name the axes as they are drawn, and give players real names if it asked for them."""
-    dialect, seen = table.dialect, table.layout
-    if seen and seen.complete:
-        top = seen.strips[0].cells
-        if top[0].column == top[1].column and len(dialect.places) == 2:
-            swap = {"row": "column", "column": "row", "ROW": "COLUMN", "COLUMN": "ROW"}
-            move = tuple(_swap_axes(line, swap) for line in dialect.move)
-            dialect, top = replace(dialect, move=move), [Cell(*reversed(cell)) for cell in top]
-        dialect = replace(dialect, bottom_up=top[0].row == top[1].row != 0)
-    for at, answer in enumerate(dialect.opening):
-        names = [name for name in NAMES if name not in dialect.opening]
-        if names and answer not in NAMES and answer.upper() not in ("X", "O"):
-            opening = (*dialect.opening[:at], names[0], *dialect.opening[at + 1 :])
-            trial = Table(table.program, replace(dialect, opening=opening), table.size)
-            won = trial.play(games.proofs(table.size)[0]).run
-            same = len(won.keys) == len(
-                replace(trial, dialect=dialect).play(games.proofs(table.size)[0]).run.keys
-            )
-            if same and not won.broke and names[0] in "".join(won.printed[len(opening) + 1 :]):
-                dialect = trial.dialect
+    """The same table, with its axes named as they are drawn and real names for its players."""
+    dialect = _with_names(replace(table, dialect=_oriented(table)))
     if dialect == table.dialect:
         return table
     better = seat(table.program, dialect, table.size)
     return better if _placed(better) >= _placed(table) else table
 
 
-def _swap_axes(line: str, swap: dict[str, str]) -> str:
-    return re.sub(r"(?<=\{)(row|column)", lambda found: swap[found[0]], line, flags=re.I)
+def _oriented(table: Table) -> Dialect:
+    dialect = table.dialect
+    if not table.layout or not table.layout.complete:
+        return dialect
+    top = table.layout.strips[0].cells
+    if top[0].column == top[1].column and len(dialect.places) == 2:
+        swap = {"row": "column", "column": "row", "ROW": "COLUMN", "COLUMN": "ROW"}
+        axis = re.compile(r"(?<=\{)(row|column)", re.I)
+        move = tuple(axis.sub(lambda found: swap[found[0]], line) for line in dialect.move)
+        dialect, top = replace(dialect, move=move), [Cell(*reversed(cell)) for cell in top]
+    return replace(dialect, bottom_up=top[0].row == top[1].row != 0)
+
+
+def _with_names(table: Table) -> Dialect:
+    """Any answer passes for a name, so try a real one wherever it changes nothing but the words."""
+    dialect = table.dialect
+
+    def wins(opening: Lines) -> list[Run]:
+        trial = replace(table, dialect=replace(dialect, opening=opening))
+        return [trial.play(moves).run for moves in games.proofs(table.size)[:2]]
+
+    for at, answer in enumerate(dialect.opening):
+        unused = [name for name in NAMES if name not in dialect.opening]
+        if unused and answer not in NAMES and len(dialect.opening) > 1:
+            opening = (*dialect.opening[:at], unused[0], *dialect.opening[at + 1 :])
+            old, new = wins(dialect.opening), wins(opening)
+            same = [(len(r.keys), r.state) for r in old] == [(len(r.keys), r.state) for r in new]
+            if same and any(unused[0] in "".join(r.printed[len(opening) + 1 :]) for r in new):
+                dialect = replace(dialect, opening=opening)
+    return dialect

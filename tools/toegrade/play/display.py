@@ -107,9 +107,8 @@ def _by_contrast(judge: Judge) -> Check:
     swapped = (quiet[1], quiet[0], quiet[3], quiet[2], quiet[4])
     if looks(quiet[:5]) == looks(swapped):
         return _fail(judge, "same-mark", "draws both players' moves alike", 1 / 3, quiet[:2])
-    if max(
-        screen.plain(looks(quiet[:n])).strip().count("\n") for n in (1, 2)
-    ) < judge.size - 1 and not screen.moves_cursor(looks(quiet[:2])):
+    shown = [looks(quiet[:n]).strip() for n in (1, 2)]
+    if all(text.count("\n") < judge.size - 1 and "\x1b" not in text for text in shown):
         return _fail(judge, "not-in-rows", "does not draw one row to a line", 0.5, quiet[:2])
     message = "The screen changes with every move, but we could not find the cells on it."
     return _unreadable(judge, message, quiet[:4])

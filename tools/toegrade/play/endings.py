@@ -127,7 +127,7 @@ class Endings:
         if usual and keys & others and (usual.win or usual.named == winner):
             return "wrong-winner"
         names_winners = any(each and each.named for each in self._usual.values())
-        if names_winners and not reading.named and _template(keys) <= self._win_words:
+        if usual and usual.named and not reading.named and _template(keys) <= self._win_words:
             return "wrong-winner"  # such as "- wins"
         # A win that names nobody, or nobody we know, is the mover's.
         return None if reading.win and not names_winners else UNREADABLE

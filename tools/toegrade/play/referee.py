@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from ..cases import Script
 from ..model import Advice, Check, Evidence, Status
 from ..process.program import Program
-from ..process.run import Run
+from ..process.run import RUNAWAY, Run
 from ..rules import Cell
 from ..text import count
 from . import discover, display, games, probes, prompts, refusals, screen, verdicts
@@ -65,7 +65,7 @@ def _all_rows(status: Status, message: str, run: Run, rows: Sequence[str] = ROWS
     evidence = Evidence(steps=run.steps(), ending=run.ending)
     cause = message.partition(". ")[0].partition(" at ")[0].removeprefix("Your toe ").rstrip(".")
     checks = (Check(f"{row}/play", row, status, message, 1, 0, cause, evidence) for row in rows)
-    samples = () if run.state in ("cpu", "output", "processes", "stalled") else (run.keys,)
+    samples = () if run.state in (*RUNAWAY, "stalled") else (run.keys,)
     return Ruling(tuple(checks), samples=samples, played=samples)
 
 
@@ -135,8 +135,8 @@ def _rule(table: Table, scripts: Sequence[Script], search_again: bool) -> Ruling
         (*display.advise(judges[3]), *_advice(judges[3])),
         f"We played your toe like this: moves are {table.dialect.describe()}"
         + (f"; {starter} starts." if table.layout else "."),
-        _replayable(samples, closing),
-        _replayable(runs if table.program.cpu_used < 5 else samples, closing),
+        _replayable(samples, judges[3].observer, closing),
+        _replayable(runs if table.program.cpu_used < 5 else samples, judges[3].observer, closing),
     )
 
 
@@ -238,6 +238,11 @@ def _samples(judges: list[Judge], findings: list[Finding]) -> list[Run]:
     return [*runs, *crashed[:1]]
 
 
-def _replayable(runs: Sequence[Run], closing: Keys) -> tuple[Keys, ...]:
-    sound = (run for run in runs if not run.broke or run.state == "signalled")
-    return tuple(dict.fromkeys((*run.keys, *closing[: 9 * run.waiting]) for run in sound))
+def _replayable(runs: Sequence[Run], observer: Observer, closing: Keys) -> tuple[Keys, ...]:
+    """The keys of the runs that did not run away, going on to the exit if the game is over."""
+
+    def keys(run: Run) -> Keys:
+        over = closing and run.waiting and not observer.asks_for_move(screen.plain(run.printed[-1]))
+        return (*run.keys, *closing) if over else run.keys
+
+    return tuple(dict.fromkeys(keys(run) for run in runs if run.state not in RUNAWAY))

@@ -19,9 +19,9 @@ _BAD = (
     r"(?:in-?v[aá]lid\w*|unvalid|ill?egal|illegit\w*|impossible|incorrect|bad|rejected|cheat\w*"
     r"|bogus|corrupt\w*)"
 )
-_NO = r"(?:no|false|0|n|fail\w*)\b(?!\s+\w)"
-_NEGATED = r"(?:\bnot|n['’]t|\bnon|\bcannot|\bnever)\W+(?:\w+\W+){0,3}?"
-_DENIED = r"\b[\w ]{0,12}?[\s.]*[:=?>.-]+\s*" + _NO
+_NO = r"(?:no|false|0|n|fail\w*)\b(?![ \t]+\w)"
+_NEGATED = r"(?:\bnot|n['’]t|\bnon|\bcannot|\bnever)[ -]+(?:\w+ +){0,3}?"
+_DENIED = r"\b[\w ]{0,12}?[ \t.]*[:=?>.-]+[ \t]*" + _NO
 _INVALID = re.compile(
     rf"\b{_BAD}\b|{_NEGATED}{_GOOD}\b|\b{_GOOD}{_DENIED}|{_NEGATED}(?:happen|occur|exist|arise)"
 )

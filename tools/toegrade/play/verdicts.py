@@ -52,7 +52,15 @@ class Judge:
                 if played[-1][1].run.state == "cpu" and observer.table.program.loops > _MAX_LOOPS:
                     looping.add(plan.topic)
         self.endings = Endings(observer, [outcome for _, outcome in played])
-        self.trials = [self._trial(plan, outcome) for plan, outcome in played]
+        trials = [self._trial(plan, outcome) for plan, outcome in played]
+        # A line that it never sees gives a tie on a full board, which is no second mistake.
+        unseen = {line for t in trials if t.fault == "missed-win" for line in t.board.won_lines()}
+        self.trials = [
+            replace(trial, fault="missed-win")
+            if trial.fault == "tie-for-win" and unseen.issuperset(trial.board.won_lines())
+            else trial
+            for trial in trials
+        ]
 
     def attempt(self, plan: Plan) -> Trial:
         return self._trial(plan, self.observer.observe(plan.moves))

@@ -36,6 +36,7 @@ _NOT = _any(r"""
     \b(?: no | not | none | nobody | noone | neither | without | never | cannot | both
     | every(?:one|body) | nadie | ningu\w+ | personne | niemand | kein\w* | nessun\w* | никто | нет
     )\b | n['’]t\b""")
+_MAYBE = _any(r"\b(?: can | could | may | might | to | if )\ (?:still\ )?win\b")
 _TALLY = _any(r"""
     \b(?: scores? | scoreboard | tally | record | stats | total )\b.*\d
     | \b(?: wins? | won | ties? | draws? | tied | drawn | loss(?:es)? | lost )\b
@@ -84,6 +85,7 @@ def tokens(text: str) -> list[str]:
 def gist(line: str) -> str:
     """A line without what varies from turn to turn. A line of a board has no gist."""
     masked = _MASKED.sub("@", re.sub(r"\d+", " ", normal(line)))
+    masked = re.sub(r"@[\W_]*@", "@", masked)  # a board may share its line with a prompt
     return (
         " ".join(re.findall(r"[^\W_]{2,}|[\u3040-\ud7a3]|@", masked))
         if re.search(r"[^\W_]{2}|[\u3040-\ud7a3]", masked)
@@ -130,13 +132,15 @@ def _read(sentences: list[str], players: Mapping[str, str]) -> Reading:
     winners, losers, win, tie = set(), set(), False, False
     for sentence in sentences:
         for clause in re.split(r"[,;]| but | {3,}", sentence):
+            if _MAYBE.search(clause):
+                continue
             named = mentions(clause)
             lost = _LOSE.search(clause)
             said = None if lost and "defeated" in lost[0] else _WIN.search(clause)
             if (said or lost) and _NOT.search(clause):
                 tie |= len({mark for _, mark in named}) != 1  # "X did not win" is no tie
                 continue
-            tie |= bool(_TIE.search(clause)) and not _NOT.search(clause.partition(" no ")[0] + " ")
+            tie |= bool(_TIE.search(re.sub(r"\b(no|not an?) (tie|draw)\b", "", clause)))
             if lost and named:
                 losers.add(_subject(named, lost.start()))
             if said:

@@ -124,7 +124,7 @@ def _compile(
         objects["warm.o"] = toolchain.warmer().read_bytes()
     # The student's file names reach the shell only as arguments. Objects are numbered, as two
     # units may share a name.
-    options += ["-c", "-x", "c++" if plan.cpp else "c"]
+    options += ["-idirafter", ".", "-c", "-x", "c++" if plan.cpp else "c"]
     script = (
         'n=0; for unit in "$@"; do n=$((n + 1)); '
         f'"$0" {shlex.join(options)} "./$unit" -o ../notes/$n.o || exit; done; '

@@ -1,0 +1,41 @@
+"""Every sample loses exactly the rows that tests/samples/expected.toml gives it."""
+
+import pytest
+
+from helpers import ROOT, SAMPLES, grade, lost
+from toegrade.files import read_toml
+from toegrade.play import referee
+
+EXPECTED = read_toml(SAMPLES / "expected.toml")
+
+
+@pytest.mark.parametrize("path", sorted(SAMPLES.glob("class/*")), ids=lambda path: path.name)
+def test_class(path, tmp_path):
+    assert lost(grade(path, tmp_path)) == set(EXPECTED["class"][path.name])
+
+
+@pytest.mark.parametrize("path", sorted(SAMPLES.glob("toe/*")), ids=lambda path: path.name)
+def test_toe(path, tmp_path):
+    result = grade({f"toe{path.suffix}": path.read_text()}, tmp_path)
+    assert lost(result, referee.ROWS) == set(EXPECTED["toe"][path.name])
+
+
+@pytest.mark.parametrize("path", sorted(SAMPLES.glob("project2/*")), ids=lambda path: path.name)
+def test_project2(path, tmp_path):
+    assert lost(grade(path, tmp_path, name="project2")) == set(EXPECTED["project2"][path.name])
+
+
+@pytest.mark.parametrize(("name", "score"), [("lab1", 30), ("project2", 20)])
+def test_the_reference_earns_full_marks(name, score, tmp_path):
+    result = grade(ROOT / "reference", tmp_path, name=name, memcheck=True, coverage=True, jobs=2)
+    assert (result.score, result.max_score, result.needs_review) == (score, score, False)
+    assert (result.memory.status, result.coverage.status) == ("clean", "measured")
+    assert result.memory.runs >= 20
+
+
+def test_programs_with_other_names_are_told_apart_by_behaviour(tmp_path):
+    work = SAMPLES / "class" / "correct-c"
+    files = {"a.c": (work / "toecheck.c").read_text(), "b.c": (work / "toe.c").read_text()}
+    result = grade(files, tmp_path)
+    assert result.files == {"toe": ("b.c",), "toecheck": ("a.c",)}
+    assert result.score == 30
