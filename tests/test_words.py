@@ -16,6 +16,8 @@ PLAYERS = {"x": "X", "o": "O", "player1": "X", "player2": "O", "alma": "X", "ber
         ("Player One is victorious in 3 moves", "X"),
         ("Congratulations Bert ! You have won.", "O"),
         ("Sorry O, X wins", "X"),
+        ("Well done Alma, you win! Bad luck Bert.", "X"),
+        ("Sorry O, you lose. X moves first next time.", "X"),
         ("X beats O", "X"),
         ("X was defeated by O", "O"),
         ("O wins and X loses", "O"),

@@ -74,5 +74,6 @@ def check50(submission: Path, folder: Path, tuned: bool, valgrind: bool) -> Cost
     cost = measure(command, folder, settings)
     results = json.loads(report.read_text()).get("results", []) if report.exists() else []
     if len(results) != 22 or not all(result["passed"] for result in results):
-        sys.exit(f"check50 did not pass a correct submission:\n{cost.output}\n{results}")
+        failed = [result for result in results if not result["passed"]][:1]
+        sys.exit(f"check50 did not pass a correct submission:\n{cost.output}\n{failed}")
     return cost

@@ -50,7 +50,11 @@ def _game(path: Path) -> Callable[[], None]:
     return body
 
 
-for _program, _pattern, _make in (("toecheck", "*.board", _board), ("toe", "*.game", _game)):
-    _built = _compiles(_program)
-    for _number, _path in enumerate(sorted(Path(os.environ["INPUTS"]).glob(_pattern))):
-        _register(f"{_program}_{_number}", _make(_path), _built)
+def _register_all() -> None:
+    for program, pattern, make in (("toecheck", "*.board", _board), ("toe", "*.game", _game)):
+        built = _compiles(program)
+        for number, path in enumerate(sorted(Path(os.environ["INPUTS"]).glob(pattern))):
+            _register(f"{program}_{number}", make(path), built)
+
+
+_register_all()

@@ -135,6 +135,8 @@ def _read(sentences: list[str], players: Mapping[str, str]) -> Reading:
             if _MAYBE.search(clause):
                 continue
             named = mentions(clause)
+            if not named and re.search(r"\byou\b", clause):  # "Well done X, you win"
+                named = [(0, mark) for _, mark in mentions(sentence.partition(clause)[0])[-1:]]
             lost = _LOSE.search(clause)
             said = None if lost and "defeated" in lost[0] else _WIN.search(clause)
             if (said or lost) and _NOT.search(clause):
