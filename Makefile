@@ -66,6 +66,7 @@ help:
 	@echo "Setting up toegrade in .venv, once."
 	@test -x $(BIN)/pip || "$$PYTHON" -m venv .venv
 	@$(PIP) --editable .
+	@$(BIN)/python -m compileall -q tools/toegrade
 	@$(TOEGRADE) doctor --prepare >/dev/null || $(TOEGRADE) doctor
 	@touch $@
 

@@ -40,7 +40,7 @@ static const int refused[] = {
     /* things that outlive a run, or hold memory past its limit */
     SYS_shmget, SYS_shmat, SYS_shmctl, SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl, SYS_semget,
     SYS_semop, SYS_semtimedop, SYS_semctl, SYS_mq_open, SYS_mq_unlink, SYS_add_key, SYS_keyctl,
-    SYS_request_key, SYS_memfd_create, SYS_fallocate, SYS_bpf, SYS_userfaultfd, SYS_syslog,
+    SYS_request_key, SYS_memfd_create, SYS_bpf, SYS_userfaultfd, SYS_syslog,
     /* changes to files that Landlock does not see */
     SYS_truncate, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_setxattr, SYS_lsetxattr,
     SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr, SYS_inotify_add_watch,
@@ -123,6 +123,7 @@ int filter_calls(const struct sandbox *box)
     if (box->landlock < 6) /* from ABI 6, Landlock keeps signals inside the sandbox */
         rules(to, signals, COUNT(signals), box->notify ? ASK : FAIL(EPERM));
     rules(to, refused, COUNT(refused), FAIL(EPERM));
+    rule(to, SYS_fallocate, FAIL(EOPNOTSUPP)); /* it can reserve disk past the file limit */
     rules(to, pretended, COUNT(pretended), PRETEND);
 
     /* Waiting on no descriptors is another way to sleep. */

@@ -23,28 +23,41 @@ pid_t library_fork(void) __asm__("__fork"); /* "fork" is also a tic-tac-toe term
 #define library_fork fork
 #endif
 
-void toegrade_catch_signals(void);                       /* notes.c */
-__attribute__((weak)) void toegrade_warm_iostream(void); /* warm.cpp, for C++ programs */
+void toegrade_catch_signals(void);                             /* notes.c */
+__attribute__((weak)) void toegrade_warm_iostream(FILE *file); /* warm.cpp, for C++ programs */
+__attribute__((weak)) void toegrade_flush_iostream(void);
 __attribute__((weak)) void save_counts(void) __asm__("__gcov_dump");
+
+/* Runs after the student's destructors and exit handlers. What would follow is the C library
+ * taking itself apart: a quarter of a run's time under Valgrind, and none of it the student's. */
+static void leave_early(int status, void *unused)
+{
+    (void)unused;
+    if (toegrade_flush_iostream)
+        toegrade_flush_iostream();
+    fflush(NULL);
+    syscall(SYS_exit_group, status);
+}
 
 /* Valgrind translates code when it first runs, and a child inherits what is translated. */
 static void warm_up(void)
 {
-    char text[] = "12 X word\n", word[8], mark;
+    char word[8], mark;
     int number;
-    FILE *input = fmemopen(text, sizeof text - 1, "r"), *output = fopen("/dev/null", "w");
-    if (input && output && fscanf(input, "%d %c %7s", &number, &mark, word) == 3) {
-        setvbuf(output, NULL, _IOLBF, 0);
-        fprintf(output, "%d %2d %c %s\n", number, number, mark, word);
-        fputs(word, output);
-        putc('\n', output);
+    FILE *file = fopen("../notes/warm", "w+");
+    on_exit(leave_early, NULL);
+    if (file) {
+        setvbuf(file, NULL, _IOLBF, 0);
+        for (int i = 0; i < 2; i++)
+            fprintf(file, "%d %2c %s\n", 12, 'X', "word");
+        fputs("line", file);
+        putc('\n', file);
+        fflush(NULL);
+        rewind(file);
+        if (fscanf(file, "%d %c %7s", &number, &mark, word) == 3 && toegrade_warm_iostream)
+            toegrade_warm_iostream(file);
+        fclose(file);
     }
-    if (input)
-        fclose(input);
-    if (output)
-        fclose(output);
-    if (toegrade_warm_iostream)
-        toegrade_warm_iostream();
     if (save_counts) /* counts are saved only once, so this spares every child the work */
         save_counts();
 }

@@ -69,6 +69,7 @@ def checking_flags(cpp: bool, coverage: bool) -> list[str]:
     clang = toolchain.is_clang(toolchain.compiler(cpp) or "")
     # Older Valgrind cannot read DWARF 5. Plain "bounds" spares an array that ends a struct.
     flags = ["-gdwarf-4", "-fsanitize=array-bounds" if clang else "-fsanitize=bounds-strict"]
+    flags += ["-g1", "-w"]  # lines are all that a finding needs, and the plain build has warned
     return [*flags, *["--coverage"] * coverage]
 
 
@@ -125,10 +126,12 @@ def _compile(
     # The student's file names reach the shell only as arguments. Objects are numbered, as two
     # units may share a name.
     options += ["-idirafter", ".", "-c", "-x", "c++" if plan.cpp else "c"]
+    linking = f'"$0" ../notes/*.o ../*.o -o ../notes/program {shlex.join(link)}'
+    if extra:  # gold takes under half the time, but the plain build keeps the usual layout
+        linking = f"{linking} -fuse-ld=gold 2>/dev/null || {linking}"
     script = (
         'n=0; for unit in "$@"; do n=$((n + 1)); '
-        f'"$0" {shlex.join(options)} "./$unit" -o ../notes/$n.o || exit; done; '
-        f'exec "$0" ../notes/*.o ../*.o -o ../notes/program {shlex.join(link)}'
+        f'"$0" {shlex.join(options)} "./$unit" -o ../notes/$n.o || exit; done; {linking}'
     )
     job = Job(
         ["/bin/sh", "-c", script, compiler, *plan.units],

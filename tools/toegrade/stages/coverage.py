@@ -22,6 +22,9 @@ from ..text import shorten
 from .build import COUNTERS, Build
 from .subject import Subject
 
+_BATCH = 16
+_CPU_SECONDS = 20
+
 
 @dataclass(frozen=True)
 class Counts:
@@ -101,16 +104,23 @@ def write_lcov(coverage: Coverage, folder: Path) -> None:
     write_atomic(folder / ".stamp", stamp)
 
 
+def _typed_ahead(box: Sandbox, call: Call) -> list[tuple[str, str]]:
+    start, *keys = requests(box, call)
+    return [start, *[("type", "\n".join(call.keys))] * bool(keys), ("stop", "")]
+
+
 def _replay(subject: Subject, built: Build, calls: Sequence[Call]) -> dict[str, bytes]:
     """The counter files after all of `calls`, which share their set-up."""
     job = subject.executable(built).job(calls[0], TOEGRADE_SERVE="1", LD_BIND_NOW="1", **COUNTERS)
     with Sandbox(job) as box:
-        runaways = 0
-        for call in calls:
-            replies = box.ask([*requests(box, call), ("stop", "")])
-            runaways += any(state in (*RUNAWAY, "stalled") for state, _, _ in replies)
-            if runaways == 2:
-                break
+        # Nobody reads these screens, so keys are typed ahead and runs are sent in batches.
+        batch = 1 if calls[0].files else _BATCH
+        for at in range(0, len(calls), batch):
+            asked = [each for call in calls[at : at + batch] for each in _typed_ahead(box, call)]
+            if any(state in (*RUNAWAY, "stalled") for state, _, _ in box.ask(asked)):
+                box.cpu_seconds /= 2  # junk values differ in this build, and may make it loop
+            if box.cpu_used > _CPU_SECONDS:
+                raise GraderError("the program ran away when it was built for counting")
         names = (f"{unit + 1}.gcda" for unit in range(len(built.units)))
         return {name: data for name in names if (data := box.take(f"notes/{name}"))}
 

@@ -37,9 +37,10 @@ _OPTIONS = (
 _SLOWDOWN = 15
 _CPU_SECONDS = 40  # for all of a program's runs; later ones go unchecked, and uncounted
 _OWN_MB = 384  # of address space, for Valgrind itself
-# Code that may run before the fork server would run once, and not once for each run.
-_RUNS_EARLY = re.compile(
-    rb"preinit_array|init_array|init_priority|constructor_*\s*\(\s*\w|\bifunc\b"
+# The fast path forks after the earliest start-up code, and leaves before the last clean-up code.
+_NEEDS_PLAIN = re.compile(
+    rb"(init|fini)_array|init_priority|constructor_*\s*\(\s*\d|\bifunc\b"
+    rb"|(\(\s*\(|gnu::)\s*_*destructor"
 )
 _NOT_YOURS = "memory that is not yours: past an array's end, already freed, or at a bad pointer."
 _KINDS = {
@@ -71,7 +72,7 @@ def check(
     valgrind = toolchain.find("valgrind")
     if not valgrind:
         raise GraderError("Valgrind is not installed")
-    fast = fast and not any(map(_RUNS_EARLY.search, subject.sources.files.values()))
+    fast = fast and not any(map(_NEEDS_PLAIN.search, subject.sources.files.values()))
     key = (subject.key, "memory", fast, toolchain.stamp(valgrind))
     done = {call: subject.cache.get(Checked, key, call) for call in calls}
     new = [call for call in calls if not done[call]]
