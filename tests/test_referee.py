@@ -114,6 +114,28 @@ CORRECT = {
          " || !held(0, i, 1, 0); } who = was; !open || moves == n * n; })"},
         "",
     ),
+    "words that run into the board": (
+        {"SHOW": 'printf(moves % 2 ? "Board now" : "ok here it is"); draw();',
+         "END_ROW": 'if (r < n - 1) puts("");',
+         "ON_WIN": 'draw(); printf("%s player won", who ? "2nd" : "1st"); break;'},
+        "X starts",
+    ),
+    "each player has prompts of their own": (
+        {"ASK": 'printf(who ? "the next move is for player two: " : "player one, go on: "); scanf("%d %d", &row, &col);',
+         "ON_WIN": 'printf("checking for a win...PLAYER %s IS THE WINNER", who ? "TWO" : "ONE"); break;'},
+        "from 0",
+    ),
+    "packed marks that spell words": (
+        {"OPEN": SIZE + 'strcpy(marks, "AB");', "CELL": "putchar(cells[r][c] ? cells[r][c] : '.');"},
+        "A starts",
+    ),
+    "a zero for a mark": ({"OPEN": SIZE + "marks[1] = '0';"}, "X starts"),
+    "a lettered menu of sizes, and numbered cells": (
+        {"OPEN": asks("a) 3x3\\nb) 4x4\\nc) 5x5\\n", "%s", "word") + "n = *word - 'a' + 3;",
+         "ASK": asks("Box: ", "%d", "&choice") + "row = choice < 0 ? -1 : choice / n; col = choice % n;",
+         "ON_TAKEN": 'puts("box is full"); continue;'},
+        "one cell number from 0",
+    ),
     "a crash after the verdict": ({"CLOSE": "abort();"}, ""),
 }  # fmt: skip
 
@@ -133,6 +155,12 @@ FAULTY = {
     "plays on": ({"ON_WIN": 'printf("%c wins\\n", marks[who]);'}, {"win-detection"}, "plays on"),
     "an empty line wins, and play goes on": (
         {"AFTER_MOVE": 'if (moves > 2 && !cells[2][0] && !cells[2][1] && !cells[2][2]) puts("- wins");'},
+        {"win-detection"},
+        "names a winner when nobody has a line",
+    ),
+    "an empty diagonal wins": (
+        {"WON": "across() || down() || falling() || rising() || ({ int i = 0; while (i < n && !cells[i][n - 1 - i]) i++; i == n; })",
+         "AFTER_MOVE": "draw();", "SHOW": ""},
         {"win-detection"},
         "names a winner when nobody has a line",
     ),

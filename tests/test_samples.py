@@ -39,3 +39,21 @@ def test_programs_with_other_names_are_told_apart_by_behaviour(tmp_path):
     result = grade(files, tmp_path)
     assert result.files == {"toe": ("b.c",), "toecheck": ("a.c",)}
     assert result.score == 30
+
+
+@pytest.mark.parametrize(
+    ("valid", "invalid", "rows"),
+    [
+        ("V", "I", {"validity?"}),
+        ("Valid", "Valid", {"validity"}),
+        ("Not valid", "Valid", {"validity"}),
+        ("Valid", "Somebody moved twice", set()),
+        ("A legal board", "An illegal board", set()),
+    ],
+)
+def test_project2_wording_is_read_by_meaning_and_by_contrast(valid, invalid, rows, tmp_path):
+    (path,) = (SAMPLES / "project2" / "standard-input").iterdir()
+    old = 'printf("Valid: %s\\n", ok ? "yes" : "no");'
+    text = path.read_text().replace(old, f'puts(ok ? "{valid}" : "{invalid}");')
+    assert text != path.read_text()
+    assert lost(grade({path.name: text}, tmp_path, name="project2")) == rows

@@ -70,6 +70,7 @@ class Dialect:
 def _values(size: int, base: int, cell: Cell, turn: int) -> dict[str, object]:
     places = {"row": cell.row, "column": cell.column, "cell": cell.row * size + cell.column}
     values: dict[str, object] = {"size": size, "size_choice": size - 2, "mark": MARKS[turn]}
+    values["size_letter"] = chr(ord("a") + size - 3)
     for name, index in places.items():
         letter = chr(ord("A") + max(-1, min(index, 25)))
         values[name] = index + base

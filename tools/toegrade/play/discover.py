@@ -100,11 +100,11 @@ class Search:
                 playing = seen and take_turns(seen)
                 if playing and playing.layout and playing.layout.complete:
                     return playing
-                if playing:
+                if playing and playing.layout and playing.layout.aligned:
                     self._partial.append(playing)
                 elif seen and _ends_at_once(seen):
                     self._partial.append(seen)
-                elif seen and not self.doubt:
+                elif seen and not playing and not self.doubt:
                     self.nearest = seen.play([Cell(1, 1), Cell(0, 1)]).run
                     self.doubt = "a first move is drawn, but no second person gets a turn"
                 unseen.append(playing or table)
@@ -144,7 +144,7 @@ def take_turns(table: Table, betweens: list[Lines] | None = None) -> Table | Non
     """The table with the second mark, and what is typed between moves, if two people take turns."""
     seen = table.layout
     assert seen
-    middle_first = sorted(seen.spots, key=lambda cell: cell != (1, 1))
+    middle_first = sorted(seen.spots, key=lambda c: (not table.play([c]).run.waiting, c != (1, 1)))
     pairs = [
         (a, b)
         for a in middle_first[:2]

@@ -17,6 +17,9 @@ ROW = "board"
 def charge(judges: list[Judge]) -> list[Check]:
     checks: dict[str, Check] = {}
     for judge in judges:
+        table = judge.observer.table
+        if checks and not table.layout and not table.play(games.quiet(judge.size)).run.waiting:
+            continue  # its games end too soon to show anything
         check = _by_layout(judge) if judge.observer.table.layout else _by_contrast(judge)
         if first := checks.get(check.id):  # one cause is reported once
             check = replace(first, weight=first.weight + 1)
@@ -95,6 +98,8 @@ def _by_contrast(judge: Judge) -> Check:
             return printed
         return re.sub(r"\b[A-Ea-e]?\d+[A-Ea-e]?\b", "", printed)  # too short for a board: an echo
 
+    if not table.play(quiet[:5]).run.waiting:
+        return _unreadable(judge, "Games end too soon to show the board.", quiet[:2])
     spare = Cell(judge.size - 1, judge.size - 1)
     blind = [n for n in (1, 2, 3, 4) if looks(quiet[:n]) == looks((*quiet[: n - 1], spare))]
     forgets = [n for n in (2, 3, 4) if looks(quiet[:n]) == looks((spare, *quiet[1:n]))]

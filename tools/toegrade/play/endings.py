@@ -39,6 +39,12 @@ class Endings:
                 key for key, count in seen.items() if 2 * count > len(ended[kind])
             }
         self._shared = set.intersection(*self._typical.values())
+        # A word of one player's prompt is no name if both players' wins have it.
+        both = set.intersection(*({w for k in self._typical[m] for w in k.split()} for m in MARKS))
+        players = observer.players
+        self._wider = {
+            w: mark for w, mark in players.others.items() if w not in both
+        } | players.names
         self._usual = {
             mark: Counter(map(self.read, ended[mark])).most_common(1)[0][0] if ended[mark] else None
             for mark in MARKS
@@ -64,8 +70,15 @@ class Endings:
             winners = "".join(kind for kind in found if kind != TIE)
             if found:
                 return words.Reading(winners, bool(winners), TIE in found, winners)
-        own = words.read(self._own(outcome), self._observer.players)
-        return own if self._own(outcome) else words.read(outcome.said, self._observer.players)
+        lines = self._own(outcome) or list(outcome.said)
+        lines = list(filter(words.gist, lines)) or lines  # a last board may be drawn a new way
+        reading = words.read(lines, self._observer.players.names)
+        return reading if reading.named else words.read(lines, self._wider)
+
+    def is_usual(self, outcome: Outcome, kind: str) -> bool:
+        """Whether it says what most endings of that kind say."""
+        own = set(map(words.key, self._own(outcome)))
+        return bool(own & self._typical[kind])
 
     def false_claim(self, outcome: Outcome) -> int | None:
         """The first turn on which it said what it says of a real win, and played on."""
@@ -129,6 +142,11 @@ class Endings:
         names_winners = any(each and each.named for each in self._usual.values())
         if usual and usual.named and not reading.named and _template(keys) <= self._win_words:
             return "wrong-winner"  # such as "- wins"
+        theirs = self._usual[loser]
+        if reading.win and not reading.named and theirs and theirs.winners == loser:
+            # It words this player's wins as the other's, with a name that we do not know.
+            named = _template(keys) - _template(self._typical[loser])
+            return None if named and self.is_usual(outcome, winner) else UNREADABLE
         # A win that names nobody, or nobody we know, is the mover's.
         return None if reading.win and not names_winners else UNREADABLE
 
@@ -136,7 +154,7 @@ class Endings:
         """Whether naming the loser could be our mistake about who is who."""
         usual = self._usual[winner], self._usual[other(winner)]
         swapped = [each and each.winners for each in usual] == [other(winner), winner]
-        used = set(words.tokens(" ".join(outcome.said))) & set(self._observer.players)
-        guessed = not used & set(self._observer.sure_of)
+        used = set(words.tokens(" ".join(outcome.said))) & set(self._wider)
+        guessed = not used & set(self._observer.players.confirmed)
         verb_is_plain = re.search(r"w[io]n", " ".join(outcome.said), re.I)
         return (swapped and guessed) or (winner in reading.named and not verb_is_plain)

@@ -10,7 +10,7 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -37,7 +37,7 @@ class Strip:
     empty: str
     cells: list[Cell]  # left to right
     spots: list[Spot]
-    seen: dict[str, str | None] = field(default_factory=dict)
+    seen: dict[str, set[str | None]] = field(default_factory=dict)
 
 
 @dataclass
@@ -61,6 +61,8 @@ class Layout:
         folds = len(lowered) == len(self.marks) and not any(mark in empties for mark in lowered)
         groups = "|".join(f"({re.escape(mark)})" for mark in self.marks)
         self._marks = re.compile(groups, re.I if folds else 0)
+        self._any_row = re.compile("|".join(filter(None, map(self._pattern, self.strips))) or "$^")
+        self._cleaned: dict[str, str] = {}
 
     @property
     def complete(self) -> bool:
@@ -93,20 +95,29 @@ class Layout:
             for strip, want in wanted:
                 line = view[top + strip.line - first]
                 if line not in strip.seen:
-                    strip.seen[line] = self._read(strip, line)
+                    strip.seen[line] = {self._read(strip, each) for each in self._rows(strip, line)}
                 got = strip.seen[line]
-                if got != want and got != "~" + want.replace(EMPTY, ""):
+                if want not in got and "~" + want.replace(EMPTY, "") not in got:
                     break
             else:
                 return True
         return False
 
+    def without_rows(self, text: str) -> str:
+        lines = text.split("\n")
+        for line in lines:
+            if line not in self._cleaned:
+                self._cleaned[line] = self._any_row.sub("\n", line)
+        return "\n".join([self._cleaned[line] for line in lines])
+
     def counts_fit(self, view: View, board: Board) -> bool:
         """Whether `view` has the marks of `board`, wherever they are, once or twice over."""
         forms = [_WORD.findall(strip.empty) for strip in self.strips]
 
-        def tally(lines: Iterable[str | None]) -> Counter[str]:
-            rows = (line for line in lines if line and _WORD.findall(line) in forms)
+        def tally(lines: Sequence[str | None]) -> Counter[str]:
+            rows = [line for line in lines if line and _WORD.findall(line) in forms]
+            worded = (line for line in lines if line and _WORD.findall(line) not in forms)
+            rows += [row for line in worded for row in self._any_row.findall(line)]
             return Counter(
                 MARKS[(m.lastindex or 1) - 1] for row in rows for m in self._marks.finditer(row)
             )
@@ -136,6 +147,32 @@ class Layout:
             and _WORD.findall(view[spot.line]) == _WORD.findall(self.strips[0].empty)
             for spot in _differences(self.blank, view)
         )
+
+    def _pattern(self, strip: Strip) -> str:
+        """Matches the strip's cells whatever they hold; nothing if prose could match as well."""
+        spots, empty = strip.spots, strip.empty
+        if len(spots) < 3 or not empty[spots[0].start : spots[-1].end].strip():
+            return ""
+        marks = "|".join(map(re.escape, self.marks))
+        parts = []
+        for spot, following in zip(spots, [*spots[1:], None]):
+            was = empty[spot.start : spot.end]
+            spare = len(was) + spot.grew - len(spot.mark)
+            parts.append(
+                f"(?:{re.escape(was)}|[^\\w\\n]{{0,{spare}}}(?:{marks})[^\\w\\n]{{0,{spare}}})"
+            )
+            parts.append(re.escape(empty[spot.end : following.start]) if following else "")
+        return "".join(parts)
+
+    def _rows(self, strip: Strip, line: str) -> list[str]:
+        """The line, and its row of cells alone where other text runs into it."""
+        start, end = strip.spots[0].start, strip.spots[-1].end
+        found = (
+            self._any_row.finditer(line)
+            if _WORD.search(line) or len(line) != len(strip.empty)
+            else ()
+        )
+        return [line, *(strip.empty[:start] + row[0] + strip.empty[end:] for row in found)]
 
     def _read(self, strip: Strip, line: str) -> str | None:
         """The strip's cells as in "X-O". Where widths vary, only the order of marks: "~XO"."""

@@ -6,20 +6,14 @@ of games in progress, so a banner or a prompt that says "wins" is never taken fo
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..model import Evidence, Move
 from ..process.run import Run
 from ..rules import MARKS, Board, Cell
-from . import games, prompts, screen, words
-from .dialect import NAMES
+from . import games, players, prompts, screen, words
 from .table import Detour, Game, Table
-
-# Words that go with a mark, and words that go with moving first or second.
-_MARK_WORDS = {"x": "x cross crosses", "o": "o nought noughts naught naughts circle circles"}
-_TURN_WORDS = {"X": "player1 firstplayer", "O": "player2 secondplayer"}
 
 
 @dataclass(frozen=True)
@@ -37,7 +31,7 @@ class Observer:
     def __init__(self, table: Table) -> None:
         self.table = table
         opening = screen.plain("\n".join(table.start().printed))
-        self._usual = {"", *map(words.gist, opening.split("\n"))}
+        self._usual = {"", *map(words.gist, table.without_board(opening).split("\n"))}
         self._prompts: set[str] = set()
         self._drawn = set("0123456789 \txoXO")  # the characters of lines that have no words
         self._drawn.update(*(table.layout.marks if table.layout else ()))
@@ -47,11 +41,11 @@ class Observer:
         quiet = games.quiet(table.size)
         for moves in (quiet, tie.moves) if table.layout else (quiet[:5],):
             self._learn_turns(moves)
-        self.players, self.sure_of = self._learn_players(quiet)
+        self.players = players.learn(table)
         for moves in ((quiet[0], quiet[0]), (Cell(table.size + 3, table.size + 3),)):
             game = table.play(moves)
             said = self.new_lines(game.text(-1)) if game.spans else ()
-            if not words.read(said, self.players).verdict:
+            if not words.is_verdict(said):
                 self._refusals |= set(map(words.gist, said))
 
     def new_lines(self, text: str) -> tuple[str, ...]:
@@ -59,12 +53,15 @@ class Observer:
         usual, drawn = self._usual, self._drawn
         return tuple(
             line.strip()
-            for line in text.split("\n")
+            for line in self.table.without_board(text).split("\n")
             if ((gist := words.gist(line)) not in usual) or not (gist or drawn.issuperset(line))
         )
 
     def asks_for_move(self, text: str) -> bool:
-        return words.gist(prompts.last_line(text)) in self._prompts
+        return self._prompt(text) in self._prompts
+
+    def _prompt(self, text: str) -> str:
+        return words.gist(self.table.without_board(prompts.last_line(text)))
 
     def observe(self, moves: Sequence[Cell], detour: Detour | None = None) -> Outcome:
         table, moves = self.table, tuple(moves)
@@ -84,15 +81,15 @@ class Observer:
             how = self._after(game, moves[: turn + 1], detour, text, said, drawn)
             if how != "open":
                 break
-            heard = list(filter(None, map(words.claim, text.split("\n"))))
+            heard = list(filter(None, map(words.claim, table.without_board(text).split("\n"))))
             if (heard or (table.layout and not drawn)) and not board.finished:
                 claims += [(turn, each) for each in heard]
                 undrawn += [turn] * (table.layout is not None and not drawn)
         run = game.until(turn)
-        if how == "over" and run.waiting and not words.read(said, self.players).verdict:
+        if how == "over" and run.waiting and not words.is_verdict(said):
             later = table.program.play([*run.keys, "", ""])  # the verdict may follow a pause
             more = self.new_lines(screen.plain("\n".join(later.printed[len(run.printed) :])))
-            if words.read(more, self.players).verdict:
+            if words.is_verdict(more):
                 said, run = (*said, *more), later
         return Outcome(moves[: turn + 1], how, said[:40], run, tuple(undrawn), drawn, tuple(claims))
 
@@ -116,7 +113,7 @@ class Observer:
 
     def name(self, turn: int) -> str:
         """The player's mark in evidence: the program's own if that is X or O."""
-        return MARKS[(turn + (self.sure_of.get("o") == "X")) % 2]
+        return MARKS[(turn + (self.players.confirmed.get("o") == "X")) % 2]
 
     def as_drawn(self, board: Board) -> str:
         return board.compact().translate(str.maketrans(MARKS, self.name(0) + self.name(1)))
@@ -134,13 +131,13 @@ class Observer:
         table, turn = self.table, len(moves) - 1
         scolded = any(words.gist(line) in self._refusals for line in said)
         placed = drawn and table.layout is not None and moves[-1] in table.layout.spots
-        if scolded and not placed and not words.read(said, self.players).verdict:
+        if scolded and not placed and not words.is_verdict(said):
             return "refused"
         if game.ended_in(turn):
             return "broke" if game.run.broke else "over"
         ordinary = not said and self.asks_for_move(text)
         if not table.layout:
-            verdict = words.read(said, self.players).verdict
+            verdict = words.is_verdict(said)
             return "open" if ordinary or (self.asks_for_move(text) and not verdict) else "over"
         if ordinary and placed:
             return "open"
@@ -159,11 +156,12 @@ class Observer:
                 and (turn or not said)
             ):
                 return "refused"
-        verdict = words.read(said, self.players).verdict
+        verdict = words.is_verdict(said)
         return "open" if self.asks_for_move(text) and not verdict else "over"
 
     def _learn_drawing(self, text: str) -> None:
-        self._drawn.update(*(line for line in text.split("\n") if not words.gist(line)))
+        lines = f"{text}\n{self.table.without_board(text)}".split("\n")
+        self._drawn.update(*(line for line in lines if not words.gist(line)))
 
     def _learn_turns(self, moves: Sequence[Cell]) -> None:
         """Take in the words of turns after which play went on."""
@@ -174,35 +172,9 @@ class Observer:
             if turn > 1 and table.layout and not table.shows(game.view(turn + 1), following):
                 break
             text = game.text(turn)
-            if turn > 1 and words.read(self.new_lines(text), {}).verdict:
+            if turn > 1 and words.is_verdict(self.new_lines(text)):
                 break
-            self._usual |= set(map(words.gist, text.split("\n")))
+            self._usual |= set(map(words.gist, table.without_board(text).split("\n")))
             self._learn_drawing(text)
             for printed in game.run.printed[slice(*game.spans[turn])]:
-                self._prompts.add(words.gist(prompts.last_line(screen.plain(printed))))
-
-    def _learn_players(self, moves: Sequence[Cell]) -> tuple[dict[str, str], dict[str, str]]:
-        """Every word that may name a player, and those of them that experiment confirms."""
-        game = self.table.play(moves)
-        opening = screen.plain("\n".join(self.table.start().printed[-2:]))
-        texts = [opening, *(game.text(turn) for turn in range(min(len(game.spans), 4)))]
-        wordy = [[line for line in text.split("\n") if words.gist(line)] for text in texts]
-        sure: dict[str, str] = {}
-        for depth in (4, 3, 2, 1) if len(texts) == 5 else ():
-            # A player's name is in the last lines before each of its moves, and of no other move.
-            tails = [set(words.tokens(" ".join(lines[-depth:]))) for lines in wordy]
-            first = (tails[0] & tails[2] & tails[4]) - tails[1] - tails[3]
-            second = (tails[1] & tails[3]) - tails[0] - tails[2] - tails[4]
-            if first and second:
-                sure.update(dict.fromkeys(first, "X"), **dict.fromkeys(second, "O"))
-        sure = {word: mark for word, mark in sure.items() if re.match(r"[^\W\d]", word)}
-        for drawn, mark in zip(self.table.layout.marks if self.table.layout else (), MARKS):
-            if not drawn.isdigit():
-                sure["".join(words.tokens(drawn))] = mark
-        players = {name.lower(): mark for name, mark in zip(NAMES, MARKS)}
-        players.update({word: mark for mark, each in _TURN_WORDS.items() for word in each.split()})
-        for letter, each in _MARK_WORDS.items():
-            players.update(dict.fromkeys(each.split(), sure.get(letter, letter.upper())))
-        if "player0" in sure:
-            del players["player2"]
-        return {**players, **sure}, sure
+                self._prompts.add(self._prompt(screen.plain(printed)))

@@ -59,8 +59,8 @@ def answers(text: str, given: Lines, size: int = 3) -> dict[str, float]:
         costs[answer] = min(cost, costs.get(answer, cost))
 
     for key, label in _OPTION.findall(text)[-12:]:
-        if _has(r"\b3 ?(x|by|\*) ?3\b", label) and key == "1":
-            hint("{size_choice}", 0)
+        if _has(r"\b3 ?(x|by|\*) ?3\b", label) and key in "1a":
+            hint("{size_choice}" if key == "1" else "{size_letter}", 0)
         elif _has(rf"\b{size} ?(x|by|\*) ?{size}\b", label):
             hint(key, 0.3)
         elif _has(_MACHINE, label) or _has(

@@ -149,7 +149,12 @@ def _plain_fault(judge: Judge, probe: Probe, detour: Detour) -> Finding | None:
                 return Finding(
                     probe, judge, passed if board is before else "accepted", retried.run, 1
                 )
-    asked = {observer.sure_of.get(word) for word in words.tokens(text)} - {None}
+    last = words.tokens(prompts.question(text))
+    known = observer.players.confirmed
+    named = [
+        word for word in words.tokens(text) if word in known and word in observer.players.names
+    ]
+    asked = {known[word] for word in named or last if word in known}
     if not table.layout and asked == {waiter} and observer.asks_for_move(text):
         return Finding(probe, judge, passed, run)
     return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -13,17 +14,18 @@ from . import screen, words
 _PLAYERS = {"x": "X", "o": "O", "crosses": "X", "noughts": "O"}
 _GOOD = (
     r"(?:valid(?:ity|ation)?|legal|legit\w*|possible|allowed|acceptable|accepted|correct|ok|okay"
-    r"|good|fine|v[aá]lid[oae])"
+    r"|good|fine|vaild|v[aá]lid[oae])"
 )
 _BAD = (
     r"(?:in-?v[aá]lid\w*|unvalid|ill?egal|illegit\w*|impossible|incorrect|bad|rejected|cheat\w*"
     r"|bogus|corrupt\w*)"
 )
 _NO = r"(?:no|false|0|n|fail\w*)\b(?![ \t]+\w)"
-_NEGATED = r"(?:\bnot|n['’]t|\bnon|\bcannot|\bnever)[ -]+(?:\w+ +){0,3}?"
+_NEGATED = r"(?:\bnot|n['’]t|\b(?:is|ai|ca|does)nt|\bnon|\bcannot|\bnever)[ -]+(?:\w+ +){0,3}?"
 _DENIED = r"\b[\w ]{0,12}?[ \t.]*[:=?>.-]+[ \t]*" + _NO
 _INVALID = re.compile(
     rf"\b{_BAD}\b|{_NEGATED}{_GOOD}\b|\b{_GOOD}{_DENIED}|{_NEGATED}(?:happen|occur|exist|arise)"
+    r"|\bno good\b"
 )
 _NOT_INVALID = re.compile(
     rf"{_NEGATED}{_BAD}\b|\b{_BAD}{_DENIED}|\bno\s+(?:more\s+)?(?:{_BAD}|{_GOOD}\s+(?:move|win))\w*"
@@ -31,32 +33,39 @@ _NOT_INVALID = re.compile(
 _VALID = re.compile(rf"\b{_GOOD}\b")
 
 
+_ECHO = re.compile(r"[\W\d_xo]*", re.I)
+
+
 class Statement(NamedTuple):
     valid: bool | None  # None where no word says so
     reading: words.Reading
-    shape: tuple[str, ...]  # its own lines, without counts or an echoed board
+    shape: tuple[str, ...]  # its own sentences, without counts or an echoed board
 
 
 def read(outputs: Sequence[str]) -> list[Statement]:
-    """Lines that every board gets are a banner or a prompt, unless nothing else is said."""
-    texts = [[line.strip() for line in screen.plain(output).split("\n")] for output in outputs]
-    common = Counter(texts[0])
-    for lines in texts:
-        common &= Counter(lines)
+    """What every board gets is a banner, a prompt or a legend, and says nothing of this board."""
+    texts = [screen.plain(output) for output in outputs]
+    # A legend may share its line with the answer. Only the end of a phrase is a safe place to cut.
+    lead = re.match(r"(?s).*[)\]>]", os.path.commonprefix(texts))
+    texts = [text[lead.end() if lead else 0 :] for text in texts]
+    pieces = [[part.strip() for part in re.split(r"\n|(?<=\w[.!]) ", text)] for text in texts]
+    common = Counter(pieces[0])
+    for parts in pieces:
+        common &= Counter(parts)
     statements = []
-    for lines in texts:
-        own = [line for line in (Counter(lines) - common).elements() if words.gist(line)]
-        valid = _validity(own)
-        statements.append(Statement(valid, _winner(own), tuple(map(words.key, own))))
-    if all(statement.valid is None for statement in statements):
-        constant = _validity(
-            [line for line in common if re.search(r"\b(is|valid|invalid)\b", line, re.I)]
-        )
-        statements = [
-            statement._replace(valid=constant) if constant else statement
-            for statement in statements
-        ]
+    for parts in pieces:
+        own = [part for part in (Counter(parts) - common).elements() if not _is_echo(part)]
+        statements.append(Statement(_validity(own), _winner(own), tuple(map(_shape, own))))
     return statements
+
+
+def _is_echo(line: str) -> bool:
+    """Whether it could be a row of the board. A lone code, such as "1" or "x", could not."""
+    return not line or (bool(_ECHO.fullmatch(line)) and len(line) > 2)
+
+
+def _shape(line: str) -> str:
+    return words.key(line) if len(line) > 2 else line
 
 
 def _validity(lines: list[str]) -> bool | None:
@@ -91,6 +100,11 @@ class Contrast:
         for board, statement in zip(boards, statements):
             self._truths[statement.shape][truth(board)] += 1
         self.has_words = any(statement.valid is not None for statement in statements)
+        # Whether some output is given both to valid boards and to invalid ones.
+        self.confuses = any(
+            0 < seen["invalid"] < sum(seen.values()) for seen in self._truths.values()
+        )
+        self.reads_both = len({statement.valid is False for statement in statements}) == 2
         self.names_winners = any(statement.reading.winners for statement in statements)
         self.says_nobody = any(
             not truth(board) and not board.full and not statement.reading.win

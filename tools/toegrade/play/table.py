@@ -104,6 +104,10 @@ class Table:
     def shows(self, view: View, board: Board) -> bool:
         return self.layout is not None and self.layout.shows(view, board)
 
+    def without_board(self, text: str) -> str:
+        """`text` with its words set apart from any row of the board that they run into."""
+        return self.layout.without_rows(text) if self.layout else text
+
     def player(self, turn: int) -> str:
         """What to call the player of `turn`: its mark as drawn, if that is known."""
         if self.layout and len(self.layout.marks) == 2:

@@ -94,11 +94,14 @@ class Judge:
                 view = screen.plain(outcome.run.printed[-1]).split("\n")
                 if self.observer.table.shows(view, drawn):
                     return None
+        familiar = any(self.endings.is_usual(outcome, kind) for kind in (*MARKS, TIE))
+        if outcome.run.waiting and not reading.verdict and not familiar:
+            return UNREADABLE  # it may not be over at all
         if not self.endings.fault(outcome, TIE):
             return "early-tie" if board.winnable() else None
         if reading.verdict or reading.named:
             return "false-win"
-        return UNREADABLE if outcome.run.waiting else "early-end"
+        return "false-win" if familiar and outcome.run.waiting else "early-end"
 
 
 def charge(judges: dict[int, Judge]) -> list[Check]:
@@ -172,7 +175,7 @@ def failure(
     message += (
         f", among them {', '.join(f'{name}.game' for name in scripts[:3])}" * bool(scripts) + "."
     )
-    if observer.table.layout or observer.sure_of:
+    if observer.table.layout or observer.players.confirmed:
         for turn, player in enumerate(("the first player", "the second player")):
             message = message.replace(player, observer.name(turn))
     status: Status = "review" if trial.fault == UNREADABLE else "fail"

@@ -24,13 +24,16 @@ _WIN = _any(r"""
 _LOSE = _any(r"""
     \b(?: lo+s(?:es?|t|er) | (?:is|was|been|got)\ (?:defeated|beaten) | pierde | perd\w+ | verl\w+
     | проигр\w* )\b | 输 | 負""")
-_PRAISE = _any(r"\b(?: congrat\w* | well\ done | bravo | felici\w+ | in\ a\ row | goes\ to )")
+_PRAISE = _any(
+    r"\b(?: congrat\w* | well\ done | bravo | felici\w+ | parab\w+ | in\ a\ row | goes\ to )"
+)
 _TIE = _any(r"""
     \b(?: ti+e+d? | dra+w+n? | drew | cat(?:['’]?s)? | stale\ ?mate\w* | deadlock\w* | dead\ heat
     | stand-?off | empat\w+ | nulle? | [ée]galit[ée] | unentschieden | pareggio | gelijk\w* | remis
     | berabere | seri | hòa | ничья | нічия | дружба )\b | 平局 | 引き分け | 무승부""")
 _FULL = _any(r"""
-    \b(?: full | filled | no\ (?:more|\w+\ left|\w+\ remain\w*) | even
+    \b(?: (?:board|grid|all\ \w+)\ (?:is\ |are\ |was\ )?(?:now\ |completely\ )?(?:full|filled|taken)
+    | full\ (?:board|grid) | no\ (?:more|\w+\ left|\w+\ remain\w*) | even
     | out\ of\ (?:moves|turns|room|spaces?|spots|squares|cells) )\b""")
 _NOT = _any(r"""
     \b(?: no | not | none | nobody | noone | neither | without | never | cannot | both
@@ -73,6 +76,7 @@ def normal(text: str) -> str:
     """Lower case, with "Player #2" as the one word "player2", and "Xwins" as two."""
     numbers = {"one": "1", "two": "2"}
     text = _SPACED.sub(lambda found: found[0].replace(" ", ""), text.lower().replace("_", " "))
+    text = re.sub(r"\b2nd\b", "second", re.sub(r"\b1st\b", "first", text))
     text = re.sub(r"\b(first|second) player", r"\1player", _GLUED.sub(" ", text))
     return _PLAYER.sub(lambda found: f"player{numbers.get(found[1], found[1])}", text)
 
@@ -111,9 +115,13 @@ def only_pleasantries(lines: Iterable[str]) -> bool:
     return not any(gist(_PLEASANTRY.sub("", line.lower())) for line in lines)
 
 
+def is_verdict(lines: Iterable[str]) -> bool:
+    return read(lines, {"x": "X", "o": "O", "player1": "X", "player2": "O"}).verdict
+
+
 def read(lines: Iterable[str], players: Mapping[str, str]) -> Reading:
     """What an ending says. `players` gives the mark, X or O, for each word that names a player."""
-    sentences = [part for line in lines for part in re.split(r"(?<=[.!?])\s+", normal(line))]
+    sentences = [part for line in lines for part in re.split(r"(?<=[.!?])\s+|\.{3,}", normal(line))]
     statements = [part for part in sentences if "?" not in part]
     tallies = [part for part in statements if _TALLY.search(part)]
     reading = _read([part for part in statements if part not in tallies], players)
@@ -129,7 +137,7 @@ def _read(sentences: list[str], players: Mapping[str, str]) -> Reading:
         found = [(at, f"player{word}" if digits and word.isdigit() else word) for at, word in found]
         return [(at, players[word]) for at, word in found if word in players]
 
-    winners, losers, win, tie = set(), set(), False, False
+    winners, losers, praised, win, tie = set(), set(), set(), False, False
     for sentence in sentences:
         for clause in re.split(r"[,;]| but | {3,}", sentence):
             if _MAYBE.search(clause):
@@ -143,6 +151,8 @@ def _read(sentences: list[str], players: Mapping[str, str]) -> Reading:
                 tie |= len({mark for _, mark in named}) != 1  # "X did not win" is no tie
                 continue
             tie |= bool(_TIE.search(re.sub(r"\b(no|not an?) (tie|draw)\b", "", clause)))
+            if named and (praise := _PRAISE.search(clause)):
+                praised.add(_subject(named, praise.start()))
             if lost and named:
                 losers.add(_subject(named, lost.start()))
             if said:
@@ -154,6 +164,8 @@ def _read(sentences: list[str], players: Mapping[str, str]) -> Reading:
     everyone = {mark for _, mark in mentions(text)}
     if not winners and len(losers) == 1:
         winners, win = {other(*losers)}, True
+    if not winners and not tie and len(praised) == 1:
+        winners, win = praised, True
     if not winners and not tie and len(everyone) == 1 and (win or _PRAISE.search(text)):
         winners, win = everyone, True
     tie |= len(losers) == 2 or (not win and bool(_FULL.search(text)))

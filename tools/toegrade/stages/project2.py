@@ -17,7 +17,7 @@ from ..text import shorten, slug
 from .subject import Judged, Subject, replayable
 
 ROWS = ("validity", "winner")
-_FILE = "board.txt"
+_FILE = "given.txt"  # a name that no program has fixed in its source
 # Enough of each kind of answer for contrast, however few the graded boards are.
 _PROBES = [
     Board.parse(text)
@@ -116,8 +116,10 @@ def _deliveries(program: Program, sources: Sources) -> Iterator[Delivery]:
     answers = prompts.answers(screen.plain(opening.output), ()) if opening.waiting else {}
     before = [(), *((key,) for key in sorted(answers, key=answers.__getitem__) if "{" not in key)]
     for keys in before[:6] if opening.waiting else ():
-        for typed in (_FILE, "board"):  # some add the extension themselves
+        for typed in (_FILE, "given"):  # some add the extension themselves
             yield Delivery("from the file named at its prompt", (), (*keys, typed), (_FILE,))
+    for keys in (("2",), ("2", "3")) if opening.waiting else ():  # a menu: load, check, winner
+        yield Delivery("from the file named in its menu", (), ("1", _FILE, *keys), (_FILE,))
     names = [
         text.removeprefix("./")
         for text in literals
@@ -125,6 +127,7 @@ def _deliveries(program: Program, sources: Sources) -> Iterator[Delivery]:
         and (re.search(r"\S\.\w{1,5}$", text) or re.fullmatch(r"\w{3,}", text))
     ]
     names = sorted(dict.fromkeys(names), key=lambda name: "." not in name)[:24]
+    names += [name for name in ("board.txt", "input.txt") if name not in names]
     for keys in before[:4]:
         for name in names:
             yield Delivery(f"from {name}", (), keys, (name,))
@@ -154,10 +157,15 @@ def _validity_fault(right: str, statement: Statement, contrast: Contrast) -> str
         seen = contrast.truths(statement)
         invalid, others = seen["invalid"], sum(seen.values()) - seen["invalid"]
         if not invalid or not others:
-            return None if contrast.has_words else _UNREAD
+            if contrast.has_words or (contrast.confuses and valid):
+                return None
+            if not (contrast.confuses and statement.reading.verdict):
+                return _UNREAD
         said = bool(statement.reading.verdict) or others >= invalid
     if said == valid:
         return None
+    if not contrast.confuses and not contrast.reads_both:
+        return _UNREAD  # it does tell the boards apart, so the mistake may be in our reading
     return "calls a valid board invalid" if valid else "accepts an invalid board"
 
 
@@ -171,6 +179,9 @@ def _winner_fault(right: str, statement: Statement, contrast: Contrast) -> str |
             return None
         # "Winner: -" is how it says nobody, unless it says that in other words too.
         return None if not contrast.says_nobody else "names a winner when nobody has a line"
+    glued = re.search(rf"{right.lower()} (is|has|wins|won)\b", " ".join(statement.shape))
+    if right and reading.win and not reading.winners and glued and set(+seen) <= {right, "invalid"}:
+        return None
     if reading.winners:
         return "names the wrong winner" if right else "names a winner when nobody has a line"
     if reading.tie or seen[""]:
