@@ -40,6 +40,7 @@ class Statement(NamedTuple):
     valid: bool | None  # None where no word says so
     reading: words.Reading
     shape: tuple[str, ...]  # its own sentences, without counts or an echoed board
+    always: bool | None  # what the sentences that every board gets say of validity
 
 
 def read(outputs: Sequence[str]) -> list[Statement]:
@@ -52,10 +53,10 @@ def read(outputs: Sequence[str]) -> list[Statement]:
     common = Counter(pieces[0])
     for parts in pieces:
         common &= Counter(parts)
-    statements = []
+    always, statements = _validity(list(common)), []
     for parts in pieces:
         own = [part for part in (Counter(parts) - common).elements() if not _is_echo(part)]
-        statements.append(Statement(_validity(own), _winner(own), tuple(map(_shape, own))))
+        statements.append(Statement(_validity(own), _winner(own), tuple(map(_shape, own)), always))
     return statements
 
 

@@ -152,6 +152,8 @@ def _score(program: Program, delivery: Delivery) -> int:
 
 def _validity_fault(right: str, statement: Statement, contrast: Contrast) -> str | None:
     valid, said = right != "invalid", statement.valid
+    if said is None and contrast.confuses and not contrast.has_words:
+        said = statement.always
     if said is None:
         # With no word for it, an output means what most of the boards that get it are.
         seen = contrast.truths(statement)
