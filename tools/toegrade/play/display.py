@@ -49,7 +49,7 @@ def advise(judge: Judge) -> list[Advice]:
 def _fail(judge: Judge, name: str, cause: str, credit: float, moves: tuple[Cell, ...]) -> Check:
     outcome = judge.observer.observe(moves)
     expected = "this board is shown before the next move"
-    evidence = judge.observer.evidence(outcome, expected, "showed the screen below")
+    evidence = judge.observer.evidence(outcome, expected, "showed something else")
     evidence = replace(evidence, detail=screen.frames(evidence.steps)[-1].strip("\n")[-600:])
     message = f"Your toe {cause}" + ("." if judge.size == 3 else f", on {judge.size}x{judge.size}.")
     return Check(f"{ROW}/{name}", ROW, "fail", message, 1, credit, cause, evidence)

@@ -53,7 +53,10 @@ def read(outputs: Sequence[str]) -> list[Statement]:
     common = Counter(pieces[0])
     for parts in pieces:
         common &= Counter(parts)
-    always, statements = _validity(list(common)), []
+    asserted = [
+        part for part in common if not re.search(r"(?i)\b(if|or|whether|check|enter)", part)
+    ]
+    always, statements = _validity(asserted), []
     for parts in pieces:
         own = [part for part in (Counter(parts) - common).elements() if not _is_echo(part)]
         statements.append(Statement(_validity(own), _winner(own), tuple(map(_shape, own)), always))
@@ -111,6 +114,11 @@ class Contrast:
             not truth(board) and not board.full and not statement.reading.win
             for board, statement in zip(boards, statements)
         )
+
+    def adds_nothing(self, statement: Statement) -> bool:
+        """Whether all that it says is also said of valid boards."""
+        valid = (shape for shape, seen in self._truths.items() if set(+seen) != {"invalid"})
+        return set(statement.shape) <= {part for shape in valid for part in shape}
 
     def truths(self, statement: Statement) -> Counter[str]:
         return self._truths[statement.shape]

@@ -173,12 +173,16 @@ def failure(
     ]
     message = f"Your toe {cause}, {where}. {len(failed)} of {len(played)} games show it"
     message += (
-        f", among them {', '.join(f'{name}.game' for name in scripts[:3])}" * bool(scripts) + "."
+        f", among them {', '.join(f'{name}.game' for name in scripts[:3])}"
+        * (bool(scripts) and len(failed) < 20)
+        + "."
     )
     if observer.table.layout or observer.players.confirmed:
         for turn, player in enumerate(("the first player", "the second player")):
             message = message.replace(player, observer.name(turn))
-    status: Status = "review" if trial.fault == UNREADABLE else "fail"
+    status: Status = "fail"
+    if trial.fault == UNREADABLE:  # worded alike for every size, so that reports show it once
+        status, message = "review", f"Your toe {cause}."
     return Check(
         f"{row}/{trial.fault}", row, status, message, cause=cause, evidence=_evidence(trial)
     )

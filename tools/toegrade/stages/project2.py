@@ -152,8 +152,11 @@ def _score(program: Program, delivery: Delivery) -> int:
 
 def _validity_fault(right: str, statement: Statement, contrast: Contrast) -> str | None:
     valid, said = right != "invalid", statement.valid
-    if said is None and contrast.confuses and not contrast.has_words:
-        said = statement.always
+    if not contrast.has_words and statement.always and not valid:
+        if contrast.confuses or contrast.adds_nothing(statement):
+            return "accepts an invalid board"
+    elif not contrast.has_words and statement.always:
+        return None
     if said is None:
         # With no word for it, an output means what most of the boards that get it are.
         seen = contrast.truths(statement)
