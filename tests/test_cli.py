@@ -142,3 +142,17 @@ def test_imports_run_one_way():
                 names = [node.module] if node.module else [alias.name for alias in node.names]
                 for name in (name.split(".")[0] for name in names if name != "__version__"):
                     assert depth[name] > depth[parts[0]], f"{path} imports {name}"
+
+
+def test_a_compiler_that_the_machine_stops_gives_review_and_is_tried_again(tmp_path):
+    source = (SAMPLES / "class/correct-cpp/toecheck.cpp").read_text()
+    (tmp_path / "toecheck.cpp").write_text(f"{source}// {tmp_path}\n")
+
+    def cases_row(limit):
+        command = shlex.join([sys.executable, "-m", "toegrade", "test", "toecheck.cpp", *QUICK])
+        done = subprocess.run(f"{limit}; {command}", shell=True, cwd=tmp_path, capture_output=True)
+        return re.search(rb"(\w+) +cases ", done.stdout)[1]
+
+    assert toegrade("doctor", "--prepare").returncode == 0
+    assert cases_row("ulimit -f 120") == b"review"
+    assert cases_row("true") == b"pass"

@@ -47,7 +47,7 @@ CORRECT = {
     ),
     "a menu, names, and a winner by name": (
         {
-            "OPEN": asks("1) Against the computer\\n2) Two players\\n3) Quit\\n", "%d", "&choice")
+            "OPEN": asks("1) Against the computer\\n2) With a friend\\n3) Quit\\n", "%d", "&choice")
             + "if (choice != 2) return 0;"
             + asks("Who are you? ", "%s", "names[0]")
             + asks("And you? ", "%s", "names[1]")

@@ -57,3 +57,11 @@ def test_project2_wording_is_read_by_meaning_and_by_contrast(valid, invalid, row
     text = path.read_text().replace(old, f'puts(ok ? "{valid}" : "{invalid}");')
     assert text != path.read_text()
     assert lost(grade({path.name: text}, tmp_path, name="project2")) == rows
+
+
+@pytest.mark.parametrize("name", ["data/game.txt", "../game.txt", "C:\\\\lab\\\\game.txt"])
+def test_project2_finds_a_fixed_name_with_a_folder(name, tmp_path):
+    (path,) = (SAMPLES / "project2" / "fixed-name").iterdir()
+    text = path.read_text().replace('"tictactoe.dat"', f'"{name}"')
+    assert name in text
+    assert lost(grade({path.name: text}, tmp_path, name="project2")) == set()

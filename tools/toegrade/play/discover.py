@@ -38,6 +38,7 @@ class Search:
     nearest: Run | None = None  # the attempt that got furthest, for a person to read
     doubt: str = ""  # why it was not believed
     _partial: list[Table] = field(default_factory=list)
+    _games: list[Lines] = field(default_factory=list)  # openings of games that are not ours
 
     def run(self) -> Table | None:
         """A table at which the program is understood, if there is one."""
@@ -55,10 +56,13 @@ class Search:
     def _openings(self) -> Iterator[tuple[Lines, list[Lines]]]:
         """Answers that leave the program waiting, and syntaxes to try there, likeliest first."""
         order = itertools.count()
+        screens: set[tuple[str, ...]] = set()
         heap: list[tuple[float, int, Lines, list[Lines]]] = [(0, next(order), (), [])]
         limit = self.program.runs + self.budget
         while heap and self.program.runs <= limit and self.program.loops <= _MAX_LOOPS:
             cost, _, opening, moves = heapq.heappop(heap)
+            if any(opening[: len(game)] == game for game in self._games):
+                continue
             run = Table(self.program, Dialect(opening), self.size).start()
             sized = any("{size" in line for line in opening)
             if not self.nearest or (sized and not self.nearest.keys):
@@ -71,6 +75,8 @@ class Search:
             text = screen.plain(run.printed[-1])
             asked = [prompts.question(screen.plain(each)) for each in run.printed]
             cost += 2.5 * (asked[-1] in asked[:-1])  # it asks again, so our answer was refused
+            cost += 2 * (run.printed in screens)  # another answer led to the very same screens
+            screens.add(run.printed)
             delay = (0 if prompts.asks_for_move(text) else 2) + (0 if sized else 5)
             for price, moves in prompts.syntaxes(text, self._asks_twice(run)).items():
                 heapq.heappush(heap, (cost + delay + price, next(order), opening, moves))
@@ -98,6 +104,8 @@ class Search:
                 if seen and seen.layout and seen.layout.complete and plays_on_larger(seen):
                     return None
                 playing = seen and take_turns(seen)
+                if seen and seen.layout and seen.layout.complete:
+                    self._games.append(opening)
                 if playing and playing.layout and playing.layout.complete:
                     return playing
                 if playing and playing.layout and playing.layout.aligned:

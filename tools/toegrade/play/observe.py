@@ -141,8 +141,10 @@ class Observer:
             return "open" if ordinary or (self.asks_for_move(text) and not verdict) else "over"
         if ordinary and placed:
             return "open"
-        # In doubt, try one more move, and see whose mark it makes on which board.
         before, after = Board.after(table.size, moves[:-1]), Board.after(table.size, moves)
+        if after.finished and not self.asks_for_move(text) and words.is_verdict(said):
+            return "over"
+        # In doubt, try one more move, and see whose mark it makes on which board.
         for cell in [cell for cell in after.free() if cell in table.layout.spots][:2]:
             view = table.play([*moves, cell], detour).view(turn + 1)
             if table.shows(view, after.put(cell, MARKS[1 - turn % 2])):

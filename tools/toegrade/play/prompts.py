@@ -18,7 +18,7 @@ _YES_NO = r"\by\s*(/|or|,|\|)\s*\W?n\b|\byes\b.*\bno\b|\(y\)"
 _MARK = r"symbol|mark|piece|token|character|letter|\b[xo]\W{0,3}(or|/)\W{0,3}[xo]\b"
 _MACHINE = r"computer|\bcpu\b|\bai\b|\bbot\b|single|solo|\b(one|1)[ -]player"
 _HUMANS = r"\b(two|2)[ -]?(player|human|people)|(human|player)\W*\d? vs?\W+(human|player)|friend"
-_LEAVE = r"quit|exit|leave|\bno\b|stop|end\b"
+_LEAVE = r"quit|exit|leave|\bno\b|stop|\bend\b"
 _OPTION = re.compile(
     r"""(?:^|[\s(\[<'"]) ([0-9a-zA-Z])                               # the key
         (?:\s*[).:\]>=]+ | \s*-+(?!\s?\d+\W) | ['"]?\ (?:for|to)\ )  # not the range "3-10"
@@ -119,7 +119,9 @@ def syntaxes(text: str, two_prompts: bool) -> dict[float, list[Lines]]:
     rare += ["{mark} {row} {column}", "{row} {column} {mark}"]
     lettered.sort(key=lambda lines: len(lines) > 1 and not two_prompts)
     hinted = _has(r"\b[a-e][1-5]\b|\b[1-5][a-e]\b|letter|\ba\W+b\W+c\b|\ba\s?-\s?[c-e]\b", text)
-    return {0.1: plain, 0 if hinted else 3: lettered, 3.5: [(line,) for line in rare]}
+    if _has(r"\b12\W+13\b.*\n?.*\n?.*\b21\W+22\b|\b01\W+02\b|two digits", text):  # cell labels
+        plain.insert(0, (rare.pop(0),))
+    return {0.1: plain, 0 if hinted else 2.2: lettered, 2.5: [(line,) for line in rare]}
 
 
 def acknowledgement(text: str) -> str | None:

@@ -32,7 +32,8 @@ def probe_all(judges: Sequence[Judge], scripts: Sequence[Script]) -> list[Findin
     def attempt(judge: Judge, probe: Probe) -> None:
         settled = (f.probe[:2] for f in findings if f.fault not in (None, "unclear"))
         if probe[:2] not in settled:  # one proven fault is all that a group can lose
-            findings.append(retries.attempt(judge, probe))
+            pauses = [f.pause for f in findings if f.probe.row == probe.row and not f.fault]
+            findings.append(retries.attempt(judge, probe, pauses[-1] if pauses else ()))
 
     for judge in judges:
         for probe in probes.singles(judge):

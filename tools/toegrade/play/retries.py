@@ -28,9 +28,10 @@ class Finding:
     fault: str | None
     run: Run
     shown: int = 0  # how many of the game's moves after the bad entry the evidence needs
+    pause: Keys = ()  # typed after the refusal, before the next try
 
 
-def _forms(judge: Judge, probe: Probe, pauses: Sequence[Keys]) -> Iterator[Detour]:
+def _forms(judge: Judge, probe: Probe, pause: Keys) -> Iterator[Detour]:
     """The likely dialogues: where a bad entry is cut short, and what is then asked for again."""
     table, size, turn = judge.observer.table, judge.size, probe.turn
     dialect, good = table.dialect, probe.control.moves[probe.turn]
@@ -49,19 +50,18 @@ def _forms(judge: Judge, probe: Probe, pauses: Sequence[Keys]) -> Iterator[Detou
         reworded = [(*places, *rest), (" ".join(places), *rest)] if len(places) > 1 else []
         return list(dict.fromkeys([dialect.move, *only, *reworded]))
 
-    def spell_out(bad: Sequence[Cell], lines: Keys, pause: Keys) -> Iterator[tuple[Keys, Keys]]:
+    def spell_out(bad: Sequence[Cell], lines: Keys) -> Iterator[tuple[Keys, Keys]]:
         if not bad:
             yield (), dialect.spell(good, size, turn, lines)
             return
         for keys in entries(bad[0], lines):
             for again in retries(bad[0]):
                 if len(keys) >= len(lines) - len(rest) or again == dialect.move:
-                    for more, retry in spell_out(bad[1:], again, pause):
+                    for more, retry in spell_out(bad[1:], again):
                         yield (*keys, *pause, *more), retry
 
-    for pause in pauses:
-        for keys, retry in dict.fromkeys(spell_out(probe.bad, dialect.move, pause)):
-            yield Detour(turn, keys, retry)
+    for keys, retry in dict.fromkeys(spell_out(probe.bad, dialect.move)):
+        yield Detour(turn, keys, retry)
 
 
 def _off_axis(cell: Cell, size: int) -> str:
@@ -74,28 +74,29 @@ def _off_axis(cell: Cell, size: int) -> str:
     )
 
 
-def attempt(judge: Judge, probe: Probe) -> Finding:
+def attempt(judge: Judge, probe: Probe, likely: Keys) -> Finding:
+    """Try one probe. `likely` is what had to be typed after the last refusal of its kind."""
     observer, control = judge.observer, probe.control
     table = observer.table
 
-    def proven(pauses: Sequence[Keys]) -> Finding | None:
-        for detour in _forms(judge, probe, pauses):
-            outcome = observer.observe(control.moves, detour)
-            same_way = (outcome.moves, outcome.how) == (control.moves, control.how)
-            same_words = judge.endings.read(outcome) == judge.endings.read(control)
-            if same_way and same_words and set(outcome.undrawn) <= set(control.undrawn):
-                return Finding(probe, judge, None, outcome.run, len(control.moves))
+    def proven(*pauses: Keys) -> Finding | None:
+        for pause in pauses:
+            for detour in _forms(judge, probe, pause):
+                outcome = observer.observe(control.moves, detour)
+                same_way = (outcome.moves, outcome.how) == (control.moves, control.how)
+                same_words = judge.endings.read(outcome) == judge.endings.read(control)
+                if same_way and same_words and set(outcome.undrawn) <= set(control.undrawn):
+                    return Finding(probe, judge, None, outcome.run, len(control.moves), pause)
         return None
 
     between = table.between(probe.turn - 1)
-    pauses = dict.fromkeys([between, ("",), ("", *between), ("", ""), ("y",), ("y", *between)])
-    detour = _natural(judge, probe)
+    # An extra line could hand back a lost turn, so those are tried only once that is ruled out.
+    extras = [("",), ("", *between), ("", ""), ("y",), ("y", *between)]
     return (
-        proven([()])
-        or (between and proven([between]))
-        or _plain_fault(judge, probe, detour)
-        or proven([pause for pause in pauses if pause])
-        or _later_fault(judge, probe, detour)
+        proven(*dict.fromkeys([likely, (), between]))
+        or _plain_fault(judge, probe, _natural(judge, probe))
+        or proven(*dict.fromkeys(extras))
+        or _later_fault(judge, probe, _natural(judge, probe))
     )
 
 

@@ -24,6 +24,13 @@ COUNTERS = {
     "GCOV_PREFIX_STRIP": "99",
 }  # where a checked build saves them
 _KEPT_LINES = 30
+# A build that fails like this says nothing of the source. Quoted source lines are indented.
+_MACHINE_TROUBLE = re.compile(
+    r"^(?!\s).*(internal compiler error|signal terminated|terminated with signal|due to signal"
+    r"|memory exhausted|out of memory|Cannot allocate memory|No space left|quota exceeded"
+    r"|File too large|loading shared libraries|cannot execute|Resource temporarily).*",
+    re.M,
+)
 _COMMENT = re.compile(rb"//[^\n]*|/\*.*?\*/", re.S)
 # <iostream> among the system headers that open the file: nothing before it can change its meaning.
 _OPENS_WITH_IOSTREAM = re.compile(rb"\s*(#\s*include\s*<[\w./+]+>\s*)*#\s*include\s*<iostream>")
@@ -145,12 +152,10 @@ def _compile(
         names = ["program", *(f"{n + 1}.gcno" for n in range(len(plan.units)))]
         made = {name: box.take(f"notes/{name}") for name in names}
         said = run.output.replace(str(box.folder), "..")
-    if os.strerror(errno.ENOSPC) in said and made["program"] == b"" and _disk_full(box.folder):
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(box.folder.parent))
-    if re.search(
-        r"(?m)^\S+: (fatal )?error: Killed|^\S+: error: .* command failed due to signal", said
-    ):
-        raise GraderError("the compiler was killed, perhaps for lack of memory")
+    if run.code and (trouble := _MACHINE_TROUBLE.search(said)):
+        if os.strerror(errno.ENOSPC) in trouble[0] and _disk_full(box.folder):
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(box.folder.parent))
+        raise GraderError(f"the compiler could not finish ({trouble[0][:200]})")
     if run.state in ("stalled", "signalled"):
         raise GraderError(f"the compiler {run.ending}")
     if run.state != "exited":

@@ -120,11 +120,12 @@ def _deliveries(program: Program, sources: Sources) -> Iterator[Delivery]:
             yield Delivery("from the file named at its prompt", (), (*keys, typed), (_FILE,))
     for keys in (("2",), ("2", "3")) if opening.waiting else ():  # a menu: load, check, winner
         yield Delivery("from the file named in its menu", (), ("1", _FILE, *keys), (_FILE,))
+    # A file above the program's folder is laid in the scratch folder, which holds that one.
+    path = r"(\./|\.\./(?!(run|notes|program)(/|$)))?(\w[\w -]*/){0,3}\w[\w:\\ .-]{0,90}"
     names = [
         text.removeprefix("./")
         for text in literals
-        if re.fullmatch(r"(\./)?(\w[\w -]*/){0,3}\w[\w:\\ .-]{0,90}", text)
-        and (re.search(r"\S\.\w{1,5}$", text) or re.fullmatch(r"\w{3,}", text))
+        if re.fullmatch(path, text) and re.search(r"\S\.\w{1,5}$|^\w{3,}$", text)
     ]
     names = sorted(dict.fromkeys(names), key=lambda name: "." not in name)[:24]
     names += [name for name in ("board.txt", "input.txt") if name not in names]

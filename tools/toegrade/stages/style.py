@@ -212,6 +212,8 @@ def _vague(files: list[Outline]) -> _Fault | None:
 
 def _has_name(text: str) -> bool:
     text = text[:4000]
+    if re.search(r"(?i)\bauthors?:[ \t]*(?!your|todo|name)\w", text):
+        return True
     signed = [match[1] or "an address" for match in _SIGNED.finditer(text)]
     pairs = re.findall(r"(?=\b([A-Z][a-z'-]*[a-z.] +[A-Z][\w'.-]*))", text)
     found = any(not _NOT_A_NAME.match(name) for name in signed)
