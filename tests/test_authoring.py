@@ -150,3 +150,15 @@ def test_list_shows_holes_and_misfiled_boards(add, folder, capsys):
     assert ["tie", "none", "none", "none"] in rows
     assert "belongs in horizontal/" in out and "duplicate of horizontal/a" in out
     assert "\x1b" not in out
+
+
+def test_nothing_is_added_to_an_installed_package(tmp_path, folder, add, monkeypatch):
+    monkeypatch.setattr("toegrade.resources.PACKAGE", tmp_path.resolve())
+    for command in (
+        lambda: add("top", "XXX/OO-/---"),
+        lambda: commands.generate(LAB, folder, None, None, 1, seed=0),
+        lambda: commands.audit(LAB, folder, True, None),
+    ):
+        with pytest.raises(UserError, match="--cases DIR"):
+            command()
+    assert not folder.exists()

@@ -117,6 +117,20 @@ def test_the_spreadsheets(group, capsys):
     assert all(words in said for words in ["handed in: Di.", "in Canvas: Ed.", "roster: 6."])
 
 
+def test_those_who_left_are_set_aside_and_are_no_change(group, capsys):
+    everyone = dict(group.uploads)
+    for _ in range(2):
+        group.uploads = everyone
+        group.grade()
+        group.uploads = {"ann_1_11_toe.c": b"good", "di_4_14_toe.c": b"good"}
+        group.grade()
+    assert sorted(os.listdir(group.out / "students")) == ["1", "4"]
+    kept = sorted(path.parent.name for path in group.out.glob("students-removed/*/result.json"))
+    assert kept == ["2", "2-2", "3", "3-2", "4"]
+    said = " ".join(capsys.readouterr().out.split())
+    assert "Not in this class" in said and "changed" not in said
+
+
 def test_the_class_report(group):
     group.uploads["di_4_14_toe.c"] = b"fail:board"
     group.grade()

@@ -20,14 +20,15 @@ def download(request, tmp_path):
 
     def write(names, title="submissions"):
         path = tmp_path / title
+        files = names if isinstance(names, dict) else dict.fromkeys(names, CODE)
         if request.param == "zip":
             with zipfile.ZipFile(path, "w") as archive:
                 for name in names:
-                    archive.writestr(name, CODE)
+                    archive.writestr(name, files[name])
         else:
             for name in names:
                 (path / name).parent.mkdir(parents=True, exist_ok=True)
-                (path / name).write_bytes(CODE)
+                (path / name).write_bytes(files[name])
         return path
 
     return write
@@ -66,6 +67,51 @@ def test_canvas_names(download):
 def test_the_roster_settles_which_number_is_the_id(download):
     source = download(["cs_241_106_906_toe.c", "sample_7_907_2024_toe.c"])
     assert set(people(source, known={"106", "7"})) == {"106", "7"}
+
+
+def zipped(*names):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
+        for name in names:
+            archive.writestr(name, CODE)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["lab_1_20451_ann", "lab_1_20452_bob"],
+        ["cs_161_1_ann", "cs_161_1_bob"],
+        ["xo_161_1_ann", "xo_161_1_bob"],
+        ["noughts_1_20451_ann_toe", "noughts_1_20452_bob_toe", "noughts_2_20453_cy_toe"],
+        ["lab_1_20451_ann", "bob"],
+        ["Notes", "readme"],
+    ],
+)
+def test_an_archive_outside_canvas_is_keyed_by_its_name(download, names):
+    source = download({f"{name}.zip": zipped("toe.c") for name in names})
+    assert sorted(people(source)) == sorted(names)
+
+
+@pytest.mark.parametrize(
+    "uploads",
+    [
+        {"toe.c": CODE, "toecheck.c": CODE},
+        {"a.zip": zipped("toe.c", "board.h"), "b.zip": zipped("toecheck.c", "board.h")},
+        {"toe.zip": zipped("main.c"), "toecheck.zip": zipped("main.c")},
+        {"work.zip": zipped("toe.c"), "work-1.zip": zipped("toe.c")},
+    ],
+)
+def test_a_download_of_one_student_is_one_student(download, uploads):
+    named = {f"sample_1_{n}_{name}": data for n, (name, data) in enumerate(uploads.items(), 2)}
+    assert list(people(download(named))) == ["1"]
+
+
+def test_paperwork_is_known_by_content(download):
+    files = {"Notes, Jim.zip": zipped("toe.c"), "license.zip": b"PK\x03\x04", "notes.c": CODE}
+    files.update({"notes.zip": zipped("plan.md"), "README": b"#include <stdio.h>\nis allowed."})
+    found, notes = intake.find([download(files)], ())
+    assert {each.key for each in found} == {"Notes_Jim", "license", "notes"} and len(notes) == 2
 
 
 def test_moodle_names(download):
@@ -145,8 +191,16 @@ def saved(tmp_path):
         "key;row;points;comment\n7,board,2.5,Tr\u00e8s bien, merci\n",
         "key;row;points;comment\n7,board,2.5,Tr\u00e8s bien, merci;;;\n",
         "7,board,2.5,Tr\u00e8s bien, merci",
+        "key,row,points,comment\r\n7;board;2,5;Tr\u00e8s bien, merci\r\n",
+        "key,row,points,comment;;;\r\n7,0;board;2,5;Tr\u00e8s bien, merci\r\n;;;\r\n",
+        '"key,row,points,comment";;;\n7;board;"2,5";"Tr\u00e8s bien, merci"\n',
+        '"key,row,points,comment"\n"7,board,2.5,""Tr\u00e8s bien, merci"""\n',
+        'key,row,points,comment;;;\n"7,board,2.5,Tr\u00e8s bien, merci";;;\n',
+        'key,row,points,comment\n"7,board,2.5,Tr\u00e8s bien, merci",,,\n',
+        "key,row,points,comment;;;\n7,board,2.5,;;;Tr\u00e8s bien, merci\n",
+        "Lab 1, overrides\n7,board,2.5,Tr\u00e8s bien, merci\nkey,row,points,comment\n",
     ],
-    ids=range(7),
+    ids=range(15),
 )
 def test_overrides_as_people_save_them(saved, text, encoding):
     expected = overrides.Override("7", "board", 2.5, "Tr\u00e8s bien, merci")

@@ -131,6 +131,22 @@ def test_the_archive_holds_the_work_and_no_litter(tmp_path):
         submit.pack(tmp_path, tmp_path / "toe.cpp", LAB)
 
 
+def test_submit_leaves_out_the_other_assignment(tmp_path):
+    def packed(graded):
+        return zipfile.ZipFile(submit.pack(tmp_path, tmp_path / "out.zip", graded)).namelist()
+
+    project = assignment.load("project2")
+    for program in ("toe", "toecheck", "project2"):
+        (tmp_path / f"{program}.c").write_bytes(bundle.template("starter.txt", program=program))
+    (tmp_path / "toe.cpp").write_text('#include "board.h"\nint main() { for (;;); }')
+    (tmp_path / "board.h").write_text("int board;")
+    with pytest.raises(UserError, match="no code"):
+        packed(project)
+    (tmp_path / "project2.cpp").write_text("int main() { while (1); }")
+    assert packed(project) == ["project2.cpp"]
+    assert sorted(packed(LAB)) == ["board.h", "toe.cpp"]
+
+
 @pytest.fixture
 def hosted(tmp_path, private, bare):
     """Gradescope's folder, set up from our zip."""

@@ -204,3 +204,58 @@ def test_what_the_compiler_gets(encoding, newline):
     chosen = choose({"toe.c": text.replace("\n", newline).encode(encoding)}, LAB, never)
     expected = text.encode("latin-1" if encoding == "latin-1" else "utf-8")
     assert chosen.found["toe"].files["toe.c"] == expected
+
+
+@pytest.mark.parametrize("backup", ["old/toecheck.c", "lab1.zip/toecheck.c"])
+def test_a_backup_yields_to_whatever_behaves_as_the_program(backup):
+    files = {"toe.c": TOE, "toecheck_final.c": CHECK, backup: OTHER}
+    assert mains(choose(files, LAB, by_remark))["toecheck"] == "toecheck_final.c"
+    files = {"toe.c": TOE, "toecheck_final.c": OTHER, backup: CHECK}
+    assert "toecheck_final.c" in choose(files, LAB, by_remark).unsure["toecheck"]
+
+
+def test_a_backup_that_is_graded_keeps_its_path():
+    files = {"toe.c": TOE, "scratch.c": OTHER, "old/toecheck.c": CHECK}
+    assert list(choose(files, LAB, by_remark).found["toecheck"].files) == ["old/toecheck.c"]
+
+
+@pytest.mark.parametrize(
+    ("programs", "written"), [(("project2",), ["toe.cpp", "toecheck.cpp"]), (LAB, ["project2.cpp"])]
+)
+def test_the_other_assignment_is_not_a_candidate_beside_a_starter(programs, written):
+    chosen = choose({**unpack(resources.STARTER), **dict.fromkeys(written, TOE)}, programs, never)
+    assert chosen.untouched_starter and tuple(chosen.missing) == programs
+
+
+def test_toecheck_may_be_project2_where_there_is_no_starter():
+    files = {"toe.c": TOE, "toecheck.c": program("project2")}
+    assert mains(choose(files, ("project2",), by_remark)) == {"project2": "toecheck.c"}
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("toecheck.docx", b"PK\x03\x04"),
+        ("ToeCheck-1.pdf", b"%PDF-1.4"),
+        ("toecheck.cpp.rtf", b"{\\rtf1"),
+        ("toecheck.c", b"{\\rtf1"),
+        ("toecheck", b"\x7fELF"),
+    ],
+)
+def test_a_program_in_a_form_that_we_cannot_build_needs_a_person(tmp_path, name, data):
+    for each, content in {"toe.c": TOE, "toe.pdf": b"%PDF", name: data}.items():
+        (tmp_path / each).write_bytes(content)
+    chosen = choose(unpack(tmp_path), LAB, never)
+    assert list(chosen.found) == ["toe"] and f"cannot build {name}." in chosen.unsure["toecheck"]
+
+
+@pytest.mark.parametrize("name", ["toecheck.txt", "toecheck.cpp.txt"])
+def test_source_saved_as_text_is_graded(tmp_path, name):
+    (tmp_path / name).write_bytes(program("toecheck", " # include <stdio.h>"))
+    assert "toecheck" in choose(unpack(tmp_path), LAB, by_remark).found
+
+
+def test_a_compiled_starter_is_still_the_starter(tmp_path):
+    (tmp_path / "toe.c").write_bytes(STUB)
+    (tmp_path / "toe").write_bytes(b"\x7fELF")
+    assert choose(unpack(tmp_path), LAB, never).untouched_starter

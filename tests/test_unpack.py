@@ -13,7 +13,7 @@ import zipfile
 import pytest
 
 from toegrade.stages import unpack as module
-from toegrade.stages.unpack import MB, UnpackError, unpack
+from toegrade.stages.unpack import MB, UNBUILDABLE, UnpackError, unpack
 
 CODE = b"#include <stdio.h>\nint main(void) { return getchar(); }\n"
 CPP = b"#include <iostream>\nint main() { return std::cin.get(); }\n"
@@ -102,7 +102,9 @@ def test_litter_is_passed_over(opened):
     litter = ["__MACOSX/toe.c", "._toe.c", "toe.c~", "#toe.c#", "toe.c.bak", ".history/toe.c"]
     files = dict.fromkeys([*litter, "CMakeFiles/id.c", "toe.c"], CODE)
     files.update({"toe": b"\x7fELF" + CODE, "design.docx": b"PK\x03\x04 cut short"})
-    assert list(opened(zipped(files))) == ["toe.c"]
+    assert [name for name, data in opened(zipped(files)).items() if data != UNBUILDABLE] == [
+        "toe.c"
+    ]
 
 
 @pytest.mark.parametrize("packer", [zipped, tarred])

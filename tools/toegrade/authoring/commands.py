@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from .. import cases, codec
+from .. import cases, codec, resources
 from ..assignment import Assignment
 from ..cases import BoardCase
 from ..errors import UserError
@@ -28,6 +28,7 @@ _MAX_SIZE = 20  # of a generated board or a drawn one: the largest that the refe
 
 def add(assignment: Assignment, folder: Path, name: str, board_file: str) -> int:
     """File the board in `board_file`, or on standard input for "-", under its kind."""
+    _refuse_installed(folder)
     name = name.removesuffix(".in")
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,79}", name) or ".." in name:
         raise UserError(
@@ -54,6 +55,7 @@ def generate(
     assignment: Assignment, folder: Path, kind: str | None, size: int | None, count: int, seed: int
 ) -> int:
     """Add `count` boards that the folder does not have yet."""
+    _refuse_installed(folder)
     kinds = generating.KINDS[assignment.kind]
     if kind is not None and kind not in kinds:
         raise UserError(f"There is no kind {kind!r}. Use {listing(list(kinds), 'or')}.")
@@ -110,6 +112,8 @@ def list_cases(assignment: Assignment, folder: Path) -> int:
 
 def audit(assignment: Assignment, folder: Path, fill: bool, json_path: Path | None) -> int:
     """Say which faults the boards let through. With `fill`, first add boards that catch them."""
+    if fill:
+        _refuse_installed(folder)
     known = _load(assignment, folder, must_exist=not fill)
     boards = [case.board for case in known if auditing.in_scope(case.board, assignment)]
     with tempfile.TemporaryDirectory(prefix="toegrade-audit-") as scratch:
@@ -127,6 +131,15 @@ def audit(assignment: Assignment, folder: Path, fill: bool, json_path: Path | No
 def _say(*lines: str) -> None:
     for line in lines:
         print(visible(line))
+
+
+def _refuse_installed(folder: Path) -> None:
+    """An installed package holds its cases, and an upgrade would drop any that were added."""
+    if folder.resolve().is_relative_to(resources.PACKAGE):
+        raise UserError(
+            "The bundled cases are part of the installed toegrade, so nothing was added. "
+            "Pass --cases DIR to keep boards in a folder of your own."
+        )
 
 
 def _load(assignment: Assignment, folder: Path, must_exist: bool) -> tuple[BoardCase, ...]:

@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterable
 
 from ..model import Result
 from ..reports import page, plain, wording
-from ..stages.unpack import HEADER, REPEAT, SOURCE
+from ..stages.filenames import HEADER, REPEAT, SOURCE
 from ..text import visible
 from .intake import Submission
 

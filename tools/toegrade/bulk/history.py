@@ -32,7 +32,7 @@ class History:
 class Change(NamedTuple):
     key: str
     before: Optional[Grade]
-    after: Optional[Grade]
+    after: Grade
 
 
 def load(path: Path) -> History:
@@ -53,13 +53,12 @@ def advance(last: History, summaries: list[Summary], overrides: Iterable[Overrid
 
 
 def changes(last: History, now: History) -> list[Change]:
-    """Those who came or went, or whose score or need for review moved. None on a first run."""
+    """Those who are new, or whose score or need for review moved."""
 
     def outcome(grade: Optional[Grade]) -> object:
         return grade and (grade.score, grade.needs_review)
 
-    keys = {**now.grades, **last.grades} if last.grades else {}
-    every = [Change(key, last.grades.get(key), now.grades.get(key)) for key in keys]
+    every = [Change(key, last.grades.get(key), grade) for key, grade in now.grades.items()]
     return [change for change in every if outcome(change.before) != outcome(change.after)]
 
 

@@ -1,25 +1,28 @@
 """Who handed in what: from a Canvas or Moodle download, or a folder with one entry a student.
 
 A zip and a folder are first listed alike, as files under top-level names. Each top-level name is
-then read as Canvas's, as Moodle's, or as the student's own. No submission is opened here.
+then read as Canvas's, as Moodle's, or as the student's own. An entry is opened only where its name
+leaves a doubt.
 """
 
 from __future__ import annotations
 
 import hashlib
 import os
+import posixpath
 import re
 import unicodedata
 import zipfile
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from ..errors import UserError
-from ..stages import unpack
-from ..stages.unpack import ARCHIVE, REPEAT, SOURCE
+from ..stages import filenames, unpack
+from ..stages.filenames import ARCHIVE, REPEAT, SOURCE, is_litter
+from ..stages.tree import Tree
 
 _UPLOAD = r"_(?:(?P<attachment>[0-9]{1,20})_(?P<file>.+)|(?:text|link)\.html)"
 _ANONYMOUS = re.compile(
@@ -29,6 +32,11 @@ _CANVAS = re.compile(rf"(?P<name>.*?)(?P<late>_LATE|_late)?_(?P<id>[0-9]{{1,20}}
 _MOODLE = re.compile(r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)", re.S)
 _EXTENSIONS = re.compile(rf"(?i)(\.({ARCHIVE}|{SOURCE}){REPEAT}?)+$")
 _PAPERWORK = re.compile(r"(?i).*\.(csv|tsv|xlsx|md|toml|json|ini|db)|(readme|notes|licen[cs]e)\b.*")
+_COURSEWORK = re.compile(
+    r"(?i)((.*[_ -])?(lab|hw|homework|assign(ment)?|proj(ect)?|section|cs[ceis]{0,2})"
+    r"|e[ce]e|eecs|fall|winter|spring|summer)_\d{1,4}"
+)
+_ABOUT_WORK = re.compile(r"(?i)toe|tic|ttt|game|check|board|main|lab|proj|part|src|code|v\d")
 
 
 @dataclass(frozen=True)
@@ -62,6 +70,9 @@ class _Owner(NamedTuple):
     attachment: int = 0
 
 
+_Opener = Callable[[str], Optional[dict[str, bytes]]]
+
+
 def find(
     sources: list[Path], skip: Collection[Path], known_ids: Collection[str] = ()
 ) -> tuple[list[Submission], list[str]]:
@@ -93,7 +104,7 @@ def _in_source(
     listed: dict[str, list[tuple[int, str]]] = {}
     if source.is_dir():
         paths = [path for path in sorted(source.iterdir()) if path.resolve() not in skip]
-        listed = {path.name: [] for path in paths if not unpack.is_litter(path.name)}
+        listed = {path.name: [] for path in paths if not is_litter(path.name)}
         folders = {name for name in listed if (source / name).is_dir()}
     else:
         for position, name in _zip_listing(source):
@@ -101,10 +112,17 @@ def _in_source(
             listed.setdefault(top, []).append((position, rest))
         folders = {top for top, entries in listed.items() if entries[0][1]}
 
-    owners = _owners(listed, folders, known_ids)
+    def code_in(label: str) -> dict[str, bytes] | None:
+        """The files that an entry holds, or None if it cannot be read."""
+        try:
+            return _submission(source, {label: _Owner("plain", label, "", label)}, listed).unpack()
+        except unpack.UnpackError:
+            return None
+
+    owners = _owners(listed, folders, known_ids, code_in)
     nested = []
     for label in [label for label, owner in owners.items() if owner.system == "plain"]:
-        if label not in folders and _PAPERWORK.fullmatch(label):
+        if label not in folders and _PAPERWORK.fullmatch(label) and _no_code(code_in(label), label):
             notes.append(f"{source / label} is not a submission, and was passed over.")
             del owners[label]
     for label in list(owners) if source.is_dir() else []:
@@ -146,7 +164,7 @@ def _zip_listing(source: Path) -> list[tuple[int, str]]:
     """The files of a class's zip, without the one folder that they may all lie in."""
     try:
         with zipfile.ZipFile(source) as archive:
-            names = [unpack.entry_name(entry) for entry in archive.infolist()]
+            names = [filenames.entry_name(entry) for entry in archive.infolist()]
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         raise UserError(
             f"{source} is not a whole zip. Download it again, or unpack it and give the folder."
@@ -154,7 +172,7 @@ def _zip_listing(source: Path) -> list[tuple[int, str]]:
     files = [
         (position, [part for part in name.split("/") if part.strip(".")])
         for position, name in enumerate(names)
-        if name.strip("./") and not name.endswith("/") and not unpack.is_litter(name)
+        if name.strip("./") and not name.endswith("/") and not is_litter(name)
     ]
     wrapped = len({parts[0] for _, parts in files}) == 1 and not _MOODLE.match(files[0][1][0])
     inner = [parts[1] for _, parts in files if len(parts) > 1] if wrapped else []
@@ -179,22 +197,62 @@ def _is_download(path: Path) -> bool:
         return False
 
 
+def _no_code(files: dict[str, bytes] | None, label: str) -> bool:
+    """Whether an entry has no program. A README may quote code, and an archive may be damaged."""
+    if files is None or _EXTENSIONS.search(label):
+        return files == {}
+    return not Tree(files).mains
+
+
 def _owners(
-    labels: Collection[str], folders: set[str], known_ids: Collection[str]
+    labels: Collection[str], folders: set[str], known_ids: Collection[str], code_in: _Opener
 ) -> dict[str, _Owner]:
-    canvas = {label: _canvas(label, known_ids) for label in labels if label not in folders}
-    # ann_2024_10_lab.zip and bo_2024_10_lab.zip only look like Canvas's: one id, two names.
-    names_of = Counter(id for id, _ in {(o.id, o.name) for o in canvas.values() if o})
+    canvas = {
+        label: owner
+        for label in labels
+        if label not in folders and (owner := _canvas(label, known_ids))
+    }
+    by_id: dict[str, dict[str, _Owner]] = {}
+    for label, each in canvas.items():
+        by_id.setdefault(each.id, {})[label] = each
+    # Several names, or a late mark, show a real download. One name may be a prefix that all share.
+    one_name = len({o.name for o in canvas.values()}) == 1 and not any(
+        o.late for o in canvas.values()
+    )
+    ids = {id for id, own in by_id.items() if _is_one_person(own)}
+    if one_name and any(_are_rivals(by_id[id], code_in) for id in ids - set(known_ids)):
+        ids = set()
     owners = {}
     for label in labels:
         if moodle := _MOODLE.fullmatch(label):
             owners[label] = _Owner("moodle", moodle["id"], moodle["name"], moodle["file"])
-        elif (owner := canvas.get(label)) and names_of[owner.id] == 1:
+        elif (owner := canvas.get(label)) and owner.id in ids:
             owners[label] = owner
         else:
             name = label if label in folders else _EXTENSIONS.sub("", label)
             owners[label] = _Owner("plain", label, name, label)
     return owners
+
+
+def _is_one_person(uploads: dict[str, _Owner]) -> bool:
+    """Whether names with one id could be Canvas's, and do not merely look so.
+
+    Not ann_2024_10_lab.zip with bo_2024_10_lab.zip (two names), x_161_1_ann.zip with x_161_1_bo.zip
+    (one attachment), or lab_1_20451_ann.zip (no person).
+    """
+    (who, *others) = {f"{each.name}_{each.id}" for each in uploads.values()}
+    numbers = [o.attachment for o in uploads.values() if not _ABOUT_WORK.match(o.file)]
+    return not (others or _COURSEWORK.fullmatch(who) or len(set(numbers)) < len(numbers))
+
+
+def _are_rivals(uploads: dict[str, _Owner], code_in: _Opener) -> bool:
+    """Whether uploads that may be named for people hold more programs than one student's do."""
+    by_name = {re.sub(rf"{REPEAT}*\..*", "", o.file): label for label, o in uploads.items()}
+    labels = [label for name, label in by_name.items() if not _ABOUT_WORK.match(name)]
+    found = [Tree(code_in(label) or {}).mains for label in labels] if len(labels) > 1 else []
+    programs = [{posixpath.basename(name).lower() for name in mains} for mains in found if mains]
+    names = [name for own in programs for name in own]
+    return len(programs) > 2 or len(set(names)) < len(names)
 
 
 def _canvas(label: str, known_ids: Collection[str]) -> _Owner | None:

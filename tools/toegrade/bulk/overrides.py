@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -30,15 +30,11 @@ class Override:
 
 def load(path: Path, keys: Collection[str], assignment: Assignment) -> dict[str, list[Override]]:
     """Each student's overrides. Every bad line is named, before anyone is graded."""
-    header, rows = sheets.read(path, lambda labels: {"key", "row", "points"} <= set(labels))
-    columns = [sheets.label(cell) for cell in header] or COLUMNS
     found: dict[str, list[Override]] = {}
     problems = []
-    for line, cells in rows:
-        if next(filter(None, cells)).startswith("#"):
-            continue
+    for line, fields in _records(path):
         try:
-            new = _parse(line, _fields(columns, cells), keys, assignment)
+            new = _parse(line, fields, keys, assignment)
             own = found.setdefault(new.key, [])
             if new.row != "adjust" and (old := [o.line for o in own if o.row == new.row]):
                 raise ValueError(f"line {old[0]} already sets {new.row}. Keep one of the two.")
@@ -84,15 +80,61 @@ def _settled(row: Row, override: Override) -> Row:
     return replace(row, status="partial" if points else "fail")
 
 
+def _records(path: Path) -> list[tuple[int, dict[str, str]]]:
+    """Each override's line and fields.
+
+    Every row has its own delimiter: a spreadsheet that uses semicolons keeps our header, and a line
+    pasted from the class report, whole in one cell, beside the rows that were typed into cells.
+    """
+    lines = [re.sub(r";{2,}\s*$", "", line) + "\n" for line in sheets.text_of(path).split("\n")]
+    records: list[tuple[int, dict[str, str]]] = []
+    columns, at = COLUMNS, 0
+    while at < len(lines):
+        readings = list(_readings(path, lines, at, columns))
+        cells, fields, end = next(
+            (each for each in readings if _is_header(each[0]) or _is_override(each[1])),
+            max(readings, key=lambda each: len(each[0])),
+        )
+        if end > len(lines):
+            raise UserError(f'{path}, line {at + 1}: a " is never closed. Remove it.')
+        if _is_header(cells):
+            if columns is COLUMNS:  # above the header: a title, or rows that were sorted there
+                records = [r for r in records if sheets.number(r[1].get("points", "")) is not None]
+            columns = [sheets.label(cell) for cell in cells]
+        elif not next(filter(None, cells), "#").startswith("#"):
+            records.append((at + 1, fields))
+        at = end
+    return records
+
+
+def _readings(
+    path: Path, lines: list[str], at: int, columns: list[str]
+) -> Iterator[tuple[list[str], dict[str, str], int]]:
+    """The row at a line as (cells, fields, next line), by each delimiter, and as a pasted line."""
+    rows = [sheets.row_at(path, lines, at, delimiter) for delimiter in sheets.DELIMITERS]
+    yield from ((cells, _fields(columns, cells), end) for cells, end in rows)
+    for cells, end in rows:
+        filled = [cell for cell in cells if cell]
+        if filled and (split := re.match(r"[\w.-]+ *([,;\t])", filled[0])):
+            pasted = next(csv.reader(filled[:1], delimiter=split[1])) + filled[1:]
+            pasted = [cell.strip() for cell in pasted]
+            yield pasted, _fields(COLUMNS, pasted), end
+
+
+def _is_header(cells: list[str]) -> bool:
+    return {"key", "row", "points"} <= set(map(sheets.label, cells))
+
+
+def _is_override(fields: dict[str, str]) -> bool:
+    """Whether the key and the row are each one word, as they are under the right delimiter."""
+    key, row = sheets.whole(fields.get("key", "")), fields.get("row", "")
+    return bool(re.fullmatch(r"[^,;\t|]+", key) and re.fullmatch(r"[A-Za-z][\w-]*", row))
+
+
 def _fields(columns: list[str], cells: list[str]) -> dict[str, str]:
-    filled = [cell for cell in cells if cell]
-    if len(filled) == 1 and (split := re.match(r"[\w.-]+ *([,;\t])", filled[0])):
-        # A line pasted from the class report lands in one cell of a spreadsheet.
-        columns = COLUMNS
-        cells = [cell.strip() for cell in next(csv.reader(filled, delimiter=split[1]))]
     fields = dict(zip(columns, cells))
     if columns[-1] == "comment":  # a comment typed with commas and no quotes
-        fields["comment"] = ", ".join(filter(None, cells[len(columns) - 1 :]))
+        fields["comment"] = ", ".join(filter(None, cells[len(columns) - 1 :])).lstrip(";")
     return fields
 
 

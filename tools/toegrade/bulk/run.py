@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import fcntl
 import gc
+import itertools
 import os
 import shutil
 import sys
@@ -70,6 +71,7 @@ def grade_class(
     )
     with _alone_in(out):
         tasks = _tasks(submissions, gradebook, out, options, command)
+        notes += _set_aside(out, submissions)
         pipeline.prepare(options)
         _say(_publish(tasks, _grade_all(tasks, jobs), gradebook, notes), out)
     return 0
@@ -92,6 +94,23 @@ def _alone_in(out: Path) -> Iterator[None]:
             for draft in out.glob(f"{folder}.*.part"):
                 draft.unlink()
         yield
+
+
+def _set_aside(out: Path, submissions: list[intake.Submission]) -> list[str]:
+    """Move the folders of those who are not in this class out of students/, and say so."""
+    keys = {each.key for each in submissions}
+    work = [(each.source / each.labels[0]).resolve() for each in submissions]
+    removed, moved = out / "students-removed", []
+    for folder in sorted(out.glob("students/*")):
+        if folder.name in keys or not folder.is_dir():
+            continue
+        if any(path.is_relative_to(folder.resolve()) for path in work):
+            continue  # the instructor's own students/, which we are grading
+        names = itertools.chain([folder.name], (f"{folder.name}-{n}" for n in itertools.count(2)))
+        removed.mkdir(exist_ok=True)
+        folder.rename(next(removed / name for name in names if not os.path.lexists(removed / name)))
+        moved.append(folder.name)
+    return [f"Not in this class, so moved to {removed}: {wording.some(moved, 5)}."] if moved else []
 
 
 def _tasks(
@@ -201,7 +220,7 @@ def _publish(
         students=summaries,
         absent=[member.name for id, member in members.items() if id not in present],
         notes=notes,
-        changes=history.changes(last, now) if last.grades else None,
+        changes=history.changes(last, now) if last.grades.keys() & now.grades.keys() else None,
         column=roster.column if roster else None,
         protection=protection().description,
     )
@@ -217,7 +236,8 @@ def _publish(
 def _say(report: overview.Overview, out: Path) -> None:
     width = max(40, min(shutil.get_terminal_size().columns, 100))
     waiting = [each.name for each in report.students if each.needs_review]
-    changed = f" {count(len(report.changes), 'grade')} changed." if report.changes else ""
+    moved = [change for change in report.changes or [] if change.before]
+    changed = f" {count(len(moved), 'grade')} changed." if moved else ""
     lines = [
         f"Graded {count(len(report.students), 'submission')}: "
         f"{len(report.students) - len(waiting)} final, {len(waiting)} to review.{changed}",

@@ -23,9 +23,7 @@ def read(path: Path, is_header: Callable[[list[str]], bool]) -> tuple[list[str],
 
     The delimiter is the one that gives such a header. With none, the header is empty.
     """
-    text = read_text(path)
-    if text.startswith("PK\x03\x04") or "\0" in text:
-        raise UserError(f"{path} is not a CSV file. Save it again as CSV.")
+    text = text_of(path)
     for delimiter in DELIMITERS:
         rows = _rows(path, text, delimiter)
         for at, (_, header) in enumerate(rows):
@@ -34,6 +32,25 @@ def read(path: Path, is_header: Callable[[list[str]], bool]) -> tuple[list[str],
                     raise UserError(f'{path}, line {stuck}: a " is never closed. Remove it.')
                 return header, [row for row in rows[at + 1 :] if row[1] != header]
     return [], _rows(path, text, max(DELIMITERS, key=text.count))
+
+
+def text_of(path: Path) -> str:
+    text = read_text(path)
+    if text.startswith("PK\x03\x04") or "\0" in text:
+        raise UserError(f"{path} is not a CSV file. Save it again as CSV.")
+    return text
+
+
+def row_at(path: Path, lines: list[str], at: int, delimiter: str) -> tuple[list[str], int]:
+    """The row that starts at lines[at], and where the next does: past the end if a " is open."""
+    rest = (lines[number] if number < len(lines) else "" for number in range(at, len(lines) + 1))
+    reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True)
+    try:
+        row = next(reader)
+    except csv.Error as error:
+        raise UserError(f"{path}, line {at + 1}: {error}. Save it again as CSV.") from error
+    cells = [unicodedata.normalize("NFC", cell).strip().strip("\u200b\ufeff") for cell in row]
+    return cells, at + reader.line_num
 
 
 def label(cell: str) -> str:
@@ -67,18 +84,11 @@ def _harmless(cell: str | float) -> str:
 
 
 def _rows(path: Path, text: str, delimiter: str) -> list[Line]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    rows, start = [], 1
-    try:
-        for row in reader:
-            cells = [
-                unicodedata.normalize("NFC", cell).strip().strip("\u200b\ufeff") for cell in row
-            ]
-            if any(cells):
-                rows.append((start, cells))
-            start = reader.line_num + 1
-    except csv.Error as error:
-        raise UserError(f"{path}, line {start}: {error}. Save it again as CSV.") from error
+    lines, rows, at = list(io.StringIO(text)), [], 0
+    while at < len(lines):
+        cells, end = row_at(path, lines, at, delimiter)
+        rows += [(at + 1, cells)] if any(cells) else []
+        at = end
     return rows
 
 

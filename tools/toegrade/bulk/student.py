@@ -16,7 +16,7 @@ from ..cache import digest
 from ..files import write_atomic
 from ..model import Result
 from ..reports import page
-from ..stages.unpack import UnpackError
+from ..stages.unpack import UNBUILDABLE, UnpackError
 from ..text import listing, shorten
 from . import feedback, overrides
 from .intake import Submission
@@ -91,7 +91,7 @@ def _files(submission: Submission) -> tuple[dict[str, bytes], str]:
         files = submission.unpack()
     except UnpackError as error:
         return {}, str(error)
-    if files:
+    if any(data != UNBUILDABLE for data in files.values()):
         return files, ""
     if submission.system == "canvas" and not submission.attachments:
         kind = "a link" if submission.labels[0].endswith("link.html") else "a text entry"

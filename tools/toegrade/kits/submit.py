@@ -9,24 +9,26 @@ from ..assignment import Assignment
 from ..errors import UserError
 from ..files import write_atomic
 from ..reports import plain
-from ..stages import sources, unpack
+from ..stages import filenames, sources, unpack
 from ..text import decode, listing
 from . import bundle
 
 _EXTRA_LIMIT = 2_000_000  # bytes of a file that is not code
-_CODE = re.compile(rf"(?i)\.({unpack.SOURCE}|{unpack.HEADER})$")
-_MADE = re.compile(rf"(?i)(\.({unpack.ARCHIVE}|o|a|exe|gcda|gcno|gch|bak|orig)|~|#)$")
+_CODE = re.compile(rf"(?i)\.({filenames.SOURCE}|{filenames.HEADER})$")
+_MADE = re.compile(rf"(?i)(\.({filenames.ARCHIVE}|o|a|exe|gcda|gcno|gch|bak|orig)|~|#)$")
 
 
 def pack(student: Path, out: Path, assignment: Assignment) -> Path:
-    """Zip the work in `student`, without build products, backups and untouched starters."""
+    """Zip this assignment's work, without build products, backups and untouched starters."""
     bundle.require_zip_name(out)
     if not student.exists():
         raise UserError(f"There is nothing at {student}. Check the path.")
     if student.resolve() == out.resolve():
         raise UserError(f"{out} would replace the work that it packs. Give --out another name.")
     files, large = _gather(student)
-    files = {name: data for name, data in files.items() if not is_starter(name, data)}
+    code = {name: data for name, data in files.items() if _CODE.search(name)}
+    others = sources.unrelated(code, assignment.programs)
+    files = {n: data for n, data in files.items() if n not in others and not is_starter(n, data)}
     if not any(map(_CODE.search, files)):
         wanted = listing([f"{program}.c" for program in assignment.programs])
         raise UserError(f"{student} holds no code of yours yet. Write {wanted} (or .cpp) first.")
@@ -48,11 +50,12 @@ def _gather(student: Path) -> tuple[dict[str, bytes], list[str]]:
     """The files to hand in, and the names of those that are too large."""
     if not student.is_dir():
         try:
-            return unpack.unpack(student), []
+            found = unpack.unpack(student)
         except unpack.UnpackError as error:
             raise UserError(f"{error} Pack the folder that holds your code instead.") from error
+        return {name: data for name, data in found.items() if data != unpack.UNBUILDABLE}, []
     files, large = {}, []
-    for path in unpack.files_in(student):
+    for path in filenames.files_in(student):
         name = path.relative_to(student).as_posix().encode(errors="replace").decode()
         if not path.is_file() or _MADE.search(name):
             continue

@@ -2,42 +2,32 @@
 
 Each file with a main() is a candidate, starters and stubs aside. A program is the candidate that
 has its name. Where none has, or several have, the candidates are run and told apart by how they
-behave. Where that too leaves a choice, we say so and do not pick.
+behave. Where that too leaves a choice, we say so and do not pick. A backup comes last, even if it
+alone has the name.
 """
 
 from __future__ import annotations
 
-import codecs
 import functools
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
+from ..assignment import PROGRAMS
 from ..model import Sources
-from ..text import listing, shorten, wide_encoding
-from .unpack import ARCHIVE, HEADER, REPEAT, SOURCE
+from ..text import listing, shorten
+from .filenames import ARCHIVE
+from .tree import BACKUP, Tree, stem, without_grader
+from .unpack import UNBUILDABLE
 
 MAX_TRIED = 10  # unnamed candidates that are built and run, the likeliest first
 
 _HINTS = {"toe": r"^(?!.*check).*(toe|ttt|game)", "toecheck": "check", "project2": "proj|p2|toe"}
-_BACKUP = re.compile(r"(?i)(?<![a-z])(old|bak|backups?|copy|orig|drafts?|trash)(?![a-z])")
-_NOT_CODE = re.compile(
-    r"//[^\n]*|/\*.*?(?:\*/|\Z)"
-    r'|"[^"\\\n]*(?:\\.[^"\\\n]*){0,999}"?'
-    r"|'(?:\\.|[^'\\\n]){1,4}'",
-    re.S,
-)
-_INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n\0]{1,200})[">]')
-_DEFINITION = re.compile(r"\b(?!(?:if|for|while|switch)\b)(\w+)\s*\([^(){};]*\)[\w\s]*\{")
-_MAIN = re.compile(r"\bmain\s*\([^{};]{0,200}(\{|\)\s*int\s+argc)")
-_WORK = re.compile(r"\b(for|while|goto|cin|stdin|ifstream|new|throw)\b|[*\]][\w ]{0,40}=(?!=)|->")
 _BLANK = re.compile(
     r"\bmain\s*\([^()]*\)\s*\{(\s*(return|\w*\s*\(|[\w:]+\s*<<)[^;{}]*;){0,20}\s*\}"
 )
-_IDLE_CALLS = {"printf", "puts", "fprintf", "fputs", "exit", "return", "if", "main"}
-_HELPER_DEPTH = 8  # helpers that only other helpers need
-_ROOM = "src/" * 4  # lets "../board.h" be placed above a file that was handed in with no folder
+_BUILT = re.compile(r"(?i)[^.]*(\.(o|obj|d|s|exe|out|gc\w+))?|.*\.(gcov|bak|orig)|.*~")
 
 
 @dataclass(frozen=True)
@@ -54,34 +44,49 @@ def choose(
     identify: Callable[[Sources], str | None],
 ) -> Selection:
     """Each program's sources. `identify` runs a candidate, and names what it behaves as."""
-    tree = _Tree({name: _for_compiler(files[name]) for name in _without_grader(files)})
-    stubs = [name for name in tree.mains if tree.is_stub(name)]
-    candidates = [name for name in tree.mains if name not in stubs]
+    tree = Tree(files)
+    stubs = tree.stubs
+    others = _of_other_assignment(tree, programs)
+    candidates = [name for name in tree.mains if name not in stubs and name not in others]
     behaviour = functools.cache(lambda name: identify(tree.sources(name)))
-    spare = [name for name in candidates if _stem(name) not in programs]
-    spare.sort(key=lambda name: not any(_hints_at(name, program) for program in programs))
+    spare = [name for name in candidates if stem(name) not in programs]
+    spare.sort(key=lambda name: (not any(_hints_at(name, each) for each in programs), _age(name)))
     spare = tree.distinct(spare)
     tried, untried = spare[:MAX_TRIED], spare[MAX_TRIED:]
+    # A toe.c with no proper main() is still toe, and its author needs the compiler's words.
+    begun = tree.helpers + [name for name in stubs if not _BLANK.search(tree.code[name])]
+
+    def ahead_of(copies: list[str], program: str) -> list[str]:
+        """The files with the best claim, where `copies` have the name but may be backups."""
+        newer = [name for name in tried if _age(name) < _age(copies[0])]
+        if behaving := _current(name for name in newer if behaviour(name) == program):
+            return behaving
+        rivals = [name for name in newer if behaviour(name) is None]
+        if rivals and behaviour(copies[0]) == program:
+            rivals = [name for name in rivals if _hints_at(name, program)]
+        unfinished = [name for name in _named(begun, program) if _age(name) < _age(copies[0])]
+        return unfinished + rivals + copies
 
     found, missing, unsure = {}, {}, {}
     for program in programs:
-        likely = tree.distinct(_current(name for name in candidates if _stem(name) == program))
+        likely = tree.distinct(_current(_named(candidates, program)))
         doubtful = []
-        if 1 < len(likely) <= MAX_TRIED:
-            likely = [name for name in likely if behaviour(name) == program] or likely
-        elif not likely and len(programs) == 1 and len(_current(spare)) == 1:
+        if likely:
+            if 1 < len(likely) <= MAX_TRIED:
+                likely = [name for name in likely if behaviour(name) == program] or likely
+            likely = ahead_of(likely, program)
+        elif len(programs) == 1 and len(_current(spare)) == 1:
             likely = _current(spare)
-        elif not likely:
+        else:
             unknown = [name for name in tried if behaviour(name) is None]
             hinted = [name for name in unknown if _hints_at(name, program)]
-            # A toe.c with no proper main() is still toe, and its author needs the compiler's words.
-            begun = tree.helpers + [name for name in stubs if not _BLANK.search(tree.code[name])]
             likely = _current(name for name in tried if behaviour(name) == program)
             doubtful = unknown + untried
             if not likely and not doubtful:
-                likely = tree.distinct(_current(name for name in begun if _stem(name) == program))
+                likely = tree.distinct(_current(_named(begun, program)))
             elif not likely and len(doubtful) <= len(programs) and len(hinted) == 1:
                 likely = hinted
+        idle = _named(stubs, program)
         if len(likely) == 1:
             found[program] = tree.sources(likely[0])
         elif likely:
@@ -91,180 +96,67 @@ def choose(
                 f"No file is named {program}.c or {program}.cpp, and we could not tell by "
                 f"building and running it whether {_names(doubtful, 'or')} is {program}."
             )
-        elif idle := [name for name in stubs if _stem(name) == program]:
+        elif unusable := _unbuildable(files, program, bool(idle)):
+            unsure[program] = (
+                f"We cannot build {_names(unusable, 'or')}. "
+                f"Hand in {program}.c or {program}.cpp as plain text."
+            )
+        elif idle:
             missing[program] = f"{posixpath.basename(idle[0])} is still a starter: it does nothing."
         else:
             missing[program] = f"There is no {program}.c or {program}.cpp."
-    return Selection(found, missing, unsure, bool(stubs) and not candidates and not found)
+    return Selection(found, missing, unsure, bool(stubs) and not (candidates or found or unsure))
 
 
-class _Tree:
-    """A submission's files, and how they refer to one another."""
+def unrelated(files: Mapping[str, bytes], programs: tuple[str, ...]) -> set[str]:
+    """The files that only the other assignment's programs need."""
+    tree = Tree(files)
 
-    def __init__(self, files: dict[str, bytes]) -> None:
-        self.files = files
-        self.text = {name: _blank(data.decode("latin-1"), "/") for name, data in files.items()}
-        self.code = {name: _blank(text, "\"'") for name, text in self.text.items()}
-        self.namesakes: dict[str, list[str]] = {}
-        for name in files:
-            self.namesakes.setdefault(_plain(name), []).append(name)
-        self.includes = {
-            name: {
-                spelled: self.resolve(spelled, name)
-                for spelled in dict.fromkeys(_INCLUDE.findall(text))
-            }
-            for name, text in self.text.items()
-        }
-        compiled = [name for name in files if re.search(rf"(?i)\.({SOURCE})$", name)]
-        with_main = {name for name in files if _MAIN.search(self.code[name])}
-        self.mains = [name for name in compiled if with_main & self.place([name])[0].keys()]
-        self.helpers = [n for n in compiled if n not in self.mains and self.code[n].strip()]
+    def needs(mains: Iterable[str]) -> set[str]:
+        return {name for main in mains for name in tree.place([main, *tree.linkable(main)])[0]}
 
-    def resolve(self, spelled: str, includer: str) -> str | None:
-        """The file that an #include means, whatever its case, folder or Canvas suffix."""
-        wanted = _beside(includer, spelled.replace("\\", "/"))
-        if wanted in self.files:
-            return wanted
-        return max(
-            self.namesakes.get(_plain(wanted), []),
-            key=lambda name: (_nearness(name, wanted), name.lower() == wanted.lower()),
-            default=None,
-        )
-
-    def place(self, roots: list[str]) -> tuple[dict[str, str], dict[str, str]]:
-        """Where the roots and all they include must lie, and other paths that must lead there."""
-        places: dict[str, str] = {}
-        aliases: dict[str, str] = {}
-        for root in roots:
-            places.setdefault(root, _ROOM + root)
-            pending = [root]
-            while pending:
-                includer = pending.pop()
-                for spelled, name in self.includes[includer].items():
-                    sought = _beside(places[includer], spelled)
-                    if name is None or name == includer or sought.startswith(("/", "../")):
-                        continue
-                    if name not in places:
-                        places[name] = sought
-                        pending.append(name)
-                    elif places[name] != sought:
-                        aliases[sought] = places[name]
-        return places, aliases
-
-    def linkable(self, main: str) -> list[str]:
-        """The helpers that `main` may need: those beside it, and others that it refers to."""
-        nearest: dict[str, str] = {}
-        for name in sorted(self.helpers, key=lambda name: _nearness(name, main), reverse=True):
-            nearest.setdefault(_plain(name), name)
-        roots = [main]
-        for _ in range(_HELPER_DEPTH):
-            used = self.place(roots)[0]
-            words = set(re.findall(r"\w+", " ".join(self.code[name] for name in used)))
-            stems = set(map(_stem, used))
-            needed = [
-                name
-                for name in nearest.values()
-                if name not in used
-                and not (_BACKUP.search(name) and not _BACKUP.search(main))
-                and (
-                    posixpath.dirname(name) == posixpath.dirname(main)
-                    or _stem(name) in stems
-                    or words.intersection(_DEFINITION.findall(self.code[name]))
-                )
-            ]
-            if not needed:
-                break
-            roots += sorted(needed)
-        return roots[1:]
-
-    def sources(self, main: str) -> Sources:
-        helpers = self.linkable(main)
-        places, aliases = self.place([main, *helpers])
-        files = {place: self.files[name] for name, place in places.items()}
-        for alias, place in aliases.items():  # a second copy would defeat `#pragma once`
-            route = posixpath.relpath(f"/{place}", f"/{posixpath.dirname(alias)}")
-            files.setdefault(alias, f'#include "{route}"\n'.encode())
-        top = posixpath.commonpath([posixpath.dirname(path) for path in files])
-        cut = len(top) + 1 if top else 0
-        return Sources(
-            places[main][cut:],
-            {path[cut:]: files[path] for path in sorted(files)},
-            tuple(places[name][cut:] for name in helpers),
-        )
-
-    def distinct(self, mains: list[str]) -> list[str]:
-        """`mains`, with one of each set of identical copies, as far as it is worth looking."""
-        first: dict[frozenset[bytes], str] = {}
-        for name in mains[: 2 * MAX_TRIED]:
-            first.setdefault(frozenset(map(bytes.strip, self.sources(name).files.values())), name)
-        return [*first.values(), *mains[2 * MAX_TRIED :]]
-
-    def is_stub(self, main: str) -> bool:
-        """Whether the program reads nothing, has no loop, and prints at most a note."""
-        used = list(self.place([main])[0])
-        stems = set(map(_stem, used[1:]))
-        used += [name for name in self.helpers if _stem(name) in stems]
-        code = " ".join(self.code[name] for name in used)
-        calls = set(re.findall(r"\b(\w+)\s*\(", code)) - set(_DEFINITION.findall(code))
-        verdict = re.search(r'(?i)"(. wins|tie|(in)?valid)\b', self.text[main])
-        return not (_WORK.search(code) or calls - _IDLE_CALLS or verdict)
+    others = _of_other_assignment(tree, programs)
+    ours = needs(set(tree.mains) - {*others, *tree.stubs})
+    return {name for name in needs(others) - ours if stem(name) not in programs}
 
 
-def _for_compiler(data: bytes) -> bytes:
-    """Narrow encodings stay as they are, so that a Latin-1 char literal is still one byte."""
-    if wide := wide_encoding(data):
-        data = data.decode(wide, "replace").encode()
-    return re.sub(rb"\r+\n|\r", b"\n", data.removeprefix(codecs.BOM_UTF8)).rstrip(b"\x1a")
+def _of_other_assignment(tree: Tree, programs: tuple[str, ...]) -> list[str]:
+    """Programs named for the other assignment, if this one's starter or work is here too."""
+    started = any(_named(tree.stubs, program) for program in programs)
+    if not (started or all(_named(tree.mains, each) for each in programs)):
+        return []
+    theirs = {program for each in PROGRAMS.values() for program in each} - set(programs)
+    return [name for name in tree.mains if stem(name) in theirs]
 
 
-def _without_grader(names: Iterable[str]) -> list[str]:
-    """Leave out the reference, samples and runner of a toegrade checkout or kit handed in whole."""
-    names = sorted(names, key=lambda name: (len(name), name))  # of two copies, the plainer name
-    roots = {m[1] for name in names if (m := re.match(r"(.*/|)(reference|tools/runner)/", name))}
-    ours = tuple(
-        f"{root}{folder}/"
-        for root in roots
-        if any(name.startswith((f"{root}student/", f"{root}tools/runner/")) for name in names)
-        for folder in ("reference", "tests", "tools", "build")
-    )
-    return [name for name in names if not name.startswith(ours) and "toegrade/data/" not in name]
+def _age(name: str) -> tuple[bool, int]:
+    """Higher for a backup, and for what is in an archive that may lie beside unpacked work."""
+    return bool(BACKUP.search(name)), len(re.findall(rf"(?i)\.({ARCHIVE})/", name))
 
 
 def _current(names: Iterable[str]) -> list[str]:
-    """`names` without those in a backup, or in an archive that lies beside unpacked work."""
     names = list(names)
-    names = [name for name in names if not _BACKUP.search(name)] or names
-    packed = {name: len(re.findall(rf"(?i)\.({ARCHIVE})/", name)) for name in names}
-    return [name for name in names if packed[name] == min(packed.values())]
+    newest = min(map(_age, names), default=None)
+    return [name for name in names if _age(name) == newest]
 
 
-def _blank(text: str, openers: str) -> str:
-    """`text` without its comments (opener /) or its literals (openers " and ')."""
-    return _NOT_CODE.sub(lambda found: " " if found[0][0] in openers else found[0], text)
+def _named(names: Iterable[str], program: str) -> list[str]:
+    return [name for name in names if stem(name) == program]
 
 
-@functools.lru_cache(4096)
-def _stem(path: str) -> str:
-    """A file's name as its author meant it: "toecheck" for "Toe_Check (1).cpp-2.cpp"."""
-    name = posixpath.basename(path).lower().replace("project-", "project")  # its -2 is no repeat
-    return re.sub(r"[\s_-]", "", re.sub(rf"({REPEAT}|\.({SOURCE}|{HEADER})(?!\w))+$", "", name))
-
-
-def _plain(path: str) -> str:
-    return _stem(path) + posixpath.splitext(path)[1].lower()
+def _unbuildable(files: Mapping[str, bytes], program: str, has_starter: bool) -> list[str]:
+    """Files such as toecheck.pdf, but not what a compiler or an editor made of the starter."""
+    return [
+        name
+        for name in without_grader(files)
+        if files[name] == UNBUILDABLE
+        and stem(posixpath.basename(name).partition(".")[0]) == program
+        and not (has_starter and _BUILT.fullmatch(posixpath.basename(name)))
+    ]
 
 
 def _hints_at(path: str, program: str) -> bool:
-    return bool(re.search(_HINTS.get(program, program), _stem(path))) and not _BACKUP.search(path)
-
-
-def _beside(file: str, name: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(file), name))
-
-
-def _nearness(path: str, other: str) -> tuple[int, bool, int]:
-    folders = [name.lower().split("/")[:-1] for name in (path, other)]
-    return len(posixpath.commonprefix(folders)), not _BACKUP.search(path), -len(folders[0])
+    return bool(re.search(_HINTS.get(program, program), stem(path))) and not BACKUP.search(path)
 
 
 def _names(names: list[str], word: str) -> str:

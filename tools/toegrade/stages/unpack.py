@@ -19,7 +19,6 @@ import re
 import stat
 import tarfile
 import tempfile
-import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -28,6 +27,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from ..text import decode, shorten, visible
+from . import filenames
+from .filenames import ARCHIVE, CODE_NAME, DOCUMENT, entry_name, files_in, is_litter
 
 MB = 1 << 20
 MAX_FILES = 20_000
@@ -35,16 +36,8 @@ MAX_UNPACKED = 256 * MB
 MAX_SOURCE = 4 * MB  # all the C and C++ together, which is held in memory
 MAX_SOURCE_FILES = 1000
 MAX_NESTING = 5  # archives inside one another; a .tar.gz is one
+UNBUILDABLE = b"\0"  # stands for the content of a file such as toecheck.pdf
 
-SOURCE = r"c|cc|cp|cpp|cxx|c\+\+"
-HEADER = r"h|hh|hpp|hxx|h\+\+|inc|inl|ipp|tpp|tcc|def"
-ARCHIVE = r"zip|tar|gz|tgz|bz2|tbz2?|xz|txz|7z|rar|zst"
-# What a browser, or Canvas, adds to a name that is taken.
-REPEAT = r"(?: ?\(\d+\)|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|-\d+)"
-
-_CODE_NAME = re.compile(rf"(.+)\.({SOURCE}|{HEADER}){REPEAT}*(?:\.txt)?", re.I)
-_LITTER = re.compile(r"\..+|~\$.*|__MACOSX|CMakeFiles|node_modules|site-packages")
-_DOCUMENT = re.compile(r".*\.(docx|xlsx|pptx|od[tsp]|pages|jar|whl|pyz)", re.I)  # zips inside
 _COMPRESSED: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
@@ -61,7 +54,10 @@ class UnpackError(Exception):
 
 
 def unpack(path: Path) -> dict[str, bytes]:
-    """The sources and headers in a folder, archive or single file, by safe relative path."""
+    """The sources and headers in a folder, archive or single file, by safe relative path.
+
+    A file that has a program's name but is no source is listed too, as UNBUILDABLE.
+    """
     walk = _Walk()
     with _reading(path.name):
         if path.is_dir():
@@ -95,32 +91,6 @@ def unpack_loose(files: Iterable[tuple[Path, str]]) -> dict[str, bytes]:
     return dict(sorted(walk.found.items()))
 
 
-def is_litter(name: str) -> bool:
-    """Whether a path is, or lies in, something that a tool left: .git, __MACOSX and the like."""
-    return any(_LITTER.fullmatch(part) for part in _parts(name))
-
-
-def entry_name(entry: zipfile.ZipInfo) -> str:
-    """A zip entry's name. Many tools write UTF-8 without the flag that says so."""
-    try:
-        return entry.filename.encode("cp437").decode().replace("\\", "/")
-    except UnicodeError:
-        return entry.filename.replace("\\", "/")
-
-
-def files_in(root: Path) -> Iterator[Path]:
-    """Everything under `root` but folders and litter. A link to a folder is not entered."""
-    pending = [root]
-    while pending:
-        for path in sorted(pending.pop().iterdir()):
-            if _LITTER.fullmatch(path.name):
-                continue
-            if path.is_symlink() or not path.is_dir():
-                yield path
-            else:
-                pending.append(path)
-
-
 class _Walk:
     def __init__(self, uploads: bool = False) -> None:
         self.uploads = uploads
@@ -144,7 +114,7 @@ class _Walk:
     def link(self, name: str, target: str) -> None:
         """What a link points to is either in the submission under its own name, or not ours."""
         self.charge(files=1)
-        if target.startswith(("/", "..")) and _CODE_NAME.fullmatch(name) and not is_litter(name):
+        if target.startswith(("/", "..")) and CODE_NAME.fullmatch(name) and not is_litter(name):
             raise UnpackError(f"{_shown(name)} is a link to a file outside the submission.")
 
     def file(
@@ -152,7 +122,10 @@ class _Walk:
     ) -> None:
         """Take in one file. If it is an archive, `inside` (or its name) is its files' folder."""
         self.charge(files=1, size=size)
-        if is_litter(name) or _DOCUMENT.fullmatch(name):
+        if is_litter(name):
+            return
+        if DOCUMENT.fullmatch(name):
+            self.pass_over(name)
             return
         if depth > MAX_NESTING:
             raise UnpackError(f"Archives are nested over the limit of {MAX_NESTING} deep.")
@@ -178,10 +151,16 @@ class _Walk:
                         self.file(plain, inner, 0, depth + 0.25, inside)
         elif kind := next((k for magic, k in _UNOPENABLE.items() if head.startswith(magic)), None):
             raise UnpackError(f"{_shown(name)} is a {kind} archive. We open only zip and tar.")
-        elif code_name := _code_name(name, head):
+        elif code_name := filenames.code_name(name, head):
             self.keep(code_name, chunks)
         elif re.search(rf"(?i)\.({ARCHIVE})$", name) and not depth:
             raise UnpackError(f"{_shown(name)} is damaged, or not an archive that we can open.")
+        else:
+            self.pass_over(name)
+
+    def pass_over(self, name: str) -> None:
+        if filenames.names_a_program(name):
+            self.found.setdefault(filenames.safe_path(name), UNBUILDABLE)
 
     def zip(self, stream: _Listing, folder: str, depth: float) -> None:
         with stream.bounded(4 * MB):
@@ -292,35 +271,6 @@ def _reading(name: str) -> Iterator[None]:
             raise
         cause = _shown(getattr(error, "strerror", None) or str(error))
         raise UnpackError(f"{_shown(name)} is damaged or cannot be read ({cause}).") from error
-
-
-def _code_name(name: str, head: bytes) -> str | None:
-    """The safe name to keep a file under, ending as a compiler expects. None if it is no code."""
-    path = "/".join(map(_safe, _parts(name)[-16:]))
-    text = decode(head)
-    cpp = re.search(r"(?m)^\s*(#\s*include\s*<(\w+|bits/.*)>|using\s+namespace\b)|std::", text)
-    guess = "cpp" if cpp else "c"
-    if head.startswith((b"\x7fELF", b"\0\x05\x16\x07")):  # a binary, or macOS metadata
-        return None
-    if named := _CODE_NAME.fullmatch(path):
-        return f"{named[1]}.{guess if named[2] == 'C' else named[2].lower()}"
-    bare = posixpath.splitext(path)[1].lower() in ("", ".txt")
-    if path and bare and "\0" not in text and re.search(r"(?m)^#include\s*<", text):
-        return f"{path}.{guess}"
-    return None
-
-
-def _parts(name: str) -> list[str]:
-    return [part for part in re.split(r"[/\\]", name) if part.strip(".")]
-
-
-def _safe(part: str) -> str:
-    """One part of a path that a file system takes, and that no compiler takes for a flag."""
-    part = unicodedata.normalize("NFC", decode(part.encode(errors="surrogateescape")))
-    part = (
-        "".join(c if c.isprintable() else "_" for c in part).encode()[-120:].decode(errors="ignore")
-    )
-    return re.sub(r"^[-@.]", "_", part)
 
 
 def _link_target(name: str, target: str) -> str:
