@@ -7,13 +7,15 @@ import os
 import re
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
+import time
 from xml.etree import ElementTree
 
 import pytest
 
-from helpers import ROOT, SAMPLES, toegrade
+from helpers import ROOT, SAMPLES, flexible, toegrade
 from toegrade import resources
 
 QUICK = ("--no-memcheck", "--no-coverage")
@@ -156,3 +158,24 @@ def test_a_compiler_that_the_machine_stops_gives_review_and_is_tried_again(tmp_p
     assert toegrade("doctor", "--prepare").returncode == 0
     assert cases_row("ulimit -f 120") == b"review"
     assert cases_row("true") == b"pass"
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_stops_a_grading_and_leaves_no_scratch_folder(number, tmp_path):
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    (tmp_path / "toe.c").write_text(
+        flexible(AFTER_MOVE=f"for (choice = 0; choice < 5e6; choice++); /* {tmp_path} */")
+    )
+    command = [sys.executable, "-m", "toegrade", "test", "toe.c"]
+    environment = {**os.environ, "TMPDIR": str(scratch)}
+    with subprocess.Popen(
+        command, cwd=tmp_path, env=environment, stderr=subprocess.PIPE
+    ) as running:
+        while not list(scratch.glob("*/program")):
+            assert running.poll() is None
+            time.sleep(0.01)
+        running.send_signal(number)
+        assert b"stopped" in running.stderr.read()
+    assert running.returncode == 130
+    assert not list(scratch.iterdir())

@@ -8,9 +8,11 @@ import pytest
 
 from helpers import LAB, SAMPLES, checker, flexible, grade, lost, options, points, toegrade
 from toegrade import pipeline
+from toegrade.cases import BoardCase, Cases
 from toegrade.model import Sources
 from toegrade.process import toolchain
 from toegrade.process.program import Call
+from toegrade.rules import Board, Cell
 from toegrade.stages import memory
 
 FAULTS = r"""#include <cstdio>
@@ -141,3 +143,21 @@ def test_clang_gives_the_same_findings(tmp_path):
     result = json.loads((tmp_path / "result.json").read_text())
     assert [(f["kind"], f["line"]) for f in result["memory"]["findings"]] == [("leak", 30)]
     assert result["coverage"]["status"] == "measured" or "install" in result["coverage"]["reason"]
+
+
+def test_a_large_array_and_a_global_named_open_are_no_errors(tmp_path):
+    source = checker("    int n;", "    int n, spare[1000][1000];\n    spare[0][0] = open + close;")
+    source = f"int open = 9, close;\n{source}"
+    result = grade({"toecheck.c": source}, tmp_path, memcheck=True, coverage=True)
+    assert (result.memory.status, result.coverage.line_percent) == ("clean", 100)
+
+
+def test_large_echoed_boards_are_graded_and_counted(tmp_path):
+    board = Board(130, "X" * 130 + "-" * 129 * 130)
+    boards = tuple(
+        BoardCase(str(at), board.put(Cell(1, at), "O"), tmp_path / "x") for at in range(6)
+    )
+    echo = 'for (int i = 0; i < n * n; i++) printf("%c ", cells[i]);\n    puts(wins'
+    files = {"toecheck.c": checker("puts(wins", echo)}
+    result = grade(files, tmp_path / "cache", coverage=True, cases=Cases(boards))
+    assert (points(result, "cases"), result.coverage.status) == (8, "measured")

@@ -129,6 +129,15 @@ CORRECT = {
         {"OPEN": SIZE + 'strcpy(marks, "AB");', "CELL": "putchar(cells[r][c] ? cells[r][c] : '.');"},
         "A starts",
     ),
+    "each player's turn draws the board its own way": (
+        {"CELL": 'printf(who ? "| %c " : "%c,", cells[r][c] ? cells[r][c] : 32);'},
+        "",
+    ),
+    "players numbered in a language that we do not know": (
+        {"ASK": 'printf("Pelaaja %d (1-3): ", who + 1); scanf("%d %d", &row, &col);',
+         "ON_WIN": 'printf("Pelaaja %d voitti\\n", who + 1); break;'},
+        "from 0",
+    ),
     "a zero for a mark": ({"OPEN": SIZE + "marks[1] = '0';"}, "X starts"),
     "a lettered menu of sizes, and numbered cells": (
         {"OPEN": asks("a) 3x3\\nb) 4x4\\nc) 5x5\\n", "%s", "word") + "n = *word - 'a' + 3;",
@@ -136,6 +145,7 @@ CORRECT = {
          "ON_TAKEN": 'puts("box is full"); continue;'},
         "one cell number from 0",
     ),
+    "an idle loop after the verdict": ({"CLOSE": "for (;;) sleep(1);"}, ""),
     "a crash after the verdict": ({"CLOSE": "abort();"}, ""),
 }  # fmt: skip
 
@@ -240,6 +250,7 @@ def test_every_verdict_at_once_or_a_canned_game_earns_nothing(macros, tmp_path):
         ({"ASK": 'if (who) { row = rand() % n; col = rand() % n; } else {' + asks("Move: ", "%d %d", "&row", "&col") + "}",
           "ON_TAKEN": "continue;"}, ALL_REVIEW),
         ({"ASK": TURN + "pause();"}, ALL_REVIEW),
+        ({"AFTER_MOVE": "if (n == 5) pause();"}, {"size-5?"}),
         ({"ON_WIN": 'puts(who ? "Blorp" : "Zing"); break;'}, {"win-detection?", "size-4?", "size-5?"}),
         ({"CELL": "printf(\"\\033[4%dm  \\033[0m\", cells[r][c] % 7);"}, {"board?"}),
     ],

@@ -65,3 +65,28 @@ def test_project2_finds_a_fixed_name_with_a_folder(name, tmp_path):
     text = path.read_text().replace('"tictactoe.dat"', f'"{name}"')
     assert name in text
     assert lost(grade({path.name: text}, tmp_path, name="project2")) == set()
+
+
+@pytest.mark.parametrize(
+    ("before_winner", "rows"),
+    [
+        ('cout << "Press Enter to see the winner"; cin.ignore(); cin.get();', set()),
+        (
+            "cout << \"Show the result? (y/n) \"; char key; cin >> key; if (key != 'y') return 0;",
+            set(),
+        ),
+        ("if (!wins('x') && !wins('o')) abort();", {"winner"}),
+    ],
+)
+def test_project2_between_its_two_answers(before_winner, rows, tmp_path):
+    text = f"""#include <bits/stdc++.h>
+    using namespace std; string name, b;
+    bool wins(char m) {{ for (string l : {{"012", "345", "678", "036", "147", "258", "048", "246"}})
+        if (b[l[0] - 48] == m && b[l[1] - 48] == m && b[l[2] - 48] == m) return 1; return 0; }}
+    int main() {{ cout << "File: "; cin >> name; ifstream in(name); while (in >> name) b += name;
+        int lead = count(b.begin(), b.end(), 'x') - count(b.begin(), b.end(), 'o');
+        if (abs(lead) > 1 || (wins('x') && wins('o'))) return puts("invalid");
+        puts("valid"); {before_winner}
+        puts(wins('x') ? "x won" : wins('o') ? "o won" : "nobody won"); }}"""
+    result = grade({"p.cpp": text}, tmp_path, name="project2")
+    assert lost(result, ("validity", "winner")) == rows

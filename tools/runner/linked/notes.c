@@ -82,3 +82,22 @@ void on_overrun(struct overrun *at, uintptr_t index)
         note("bounds %d %u %s\n", (int)index, (unsigned)at->line, at->file);
     at->column = UINT32_MAX;
 }
+
+/* The coverage library calls these three, and would get a student's own `open` or `close`. */
+int real_open(const char *path, int flags, int mode) __asm__("__wrap_open");
+int real_open(const char *path, int flags, int mode)
+{
+    return (int)syscall(SYS_openat, AT_FDCWD, path, flags, flags & O_CREAT ? mode : 0);
+}
+
+int real_close(int fd) __asm__("__wrap_close");
+int real_close(int fd)
+{
+    return (int)syscall(SYS_close, fd);
+}
+
+int real_access(const char *path, int mode) __asm__("__wrap_access");
+int real_access(const char *path, int mode)
+{
+    return (int)syscall(SYS_faccessat, AT_FDCWD, path, mode);
+}

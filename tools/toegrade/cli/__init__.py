@@ -4,16 +4,29 @@ from __future__ import annotations
 
 import errno
 import os
+import signal
 import sys
 
 from ..errors import GraderError, UserError
+from ..process.runner import STOPPING
 from ..text import visible
 from . import commands
 from .arguments import parser
 
 
+def _stop(*_: object) -> None:
+    STOPPING.set()
+    raise KeyboardInterrupt
+
+
 def main(arguments: list[str] | None = None) -> int:
-    asked = parser().parse_args(arguments)
+    asked, rest = parser().parse_known_args(arguments)
+    if asked.command == "replay" and not asked.what and len(rest) == 1 and rest[0][:1] != "-":
+        asked.what = rest.pop()  # argparse loses an optional word that follows a flag
+    if rest:
+        parser().error(f"unrecognized arguments: {' '.join(rest)}")
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _stop)
     try:
         status: int = getattr(commands, asked.command)(asked)
         sys.stdout.flush()

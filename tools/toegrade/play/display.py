@@ -81,9 +81,41 @@ def _by_layout(judge: Judge) -> Check:
         share = sum(len(o.undrawn) for o in missed) / sum(len(o.moves) - 1 for o in outcomes)
         cause = "does not show the current board before every move"
         return _fail(judge, "not-every-turn", cause, max(0.75 - share, 0), moves)
-    message = f"{size}x{size}: every cell is shown on every turn."
-    return Check(
-        f"{ROW}/size-{size}", ROW, "pass", message, evidence=observer.evidence(outcomes[0])
+    return _passed(judge)
+
+
+def _passed(judge: Judge) -> Check:
+    message = f"{judge.size}x{judge.size}: every cell is shown on every turn."
+    evidence = judge.observer.evidence(judge.trials[0].outcome)
+    return Check(f"{ROW}/size-{judge.size}", ROW, "pass", message, evidence=evidence)
+
+
+def _rows_always_show(judge: Judge) -> bool:
+    """A looser proof, for a board drawn in more than one way: every first move looks different,
+    and on each turn of a full game, evenly spaced lines hold each row's marks in order."""
+    table, size = judge.observer.table, judge.size
+    moves = next(plan.moves for plan in games.catalogue(size) if plan.topic == "ties")
+    game = table.play(moves)
+
+    def shows(turn: int, marks: str) -> bool:
+        rows = [row.replace(rules.EMPTY, "") for row in Board.after(size, moves[: turn + 1]).rows()]
+        spelled = str.maketrans(marks, rules.MARKS)
+        lines = [
+            "".join(re.findall(f"[{marks}]", line)).translate(spelled) for line in game.view(turn)
+        ]
+        return any(
+            lines[top::step][:size] == rows for top in range(len(lines)) for step in (1, 2, 3, 4)
+        )
+
+    firsts = {re.sub(r"\d", "", table.play([cell]).text(0)) for cell in rules.cells(size)}
+    turns = range(min(len(game.spans), len(moves)) - 1)
+    return (
+        len(firsts) == size**2
+        and len(turns) > size
+        and any(
+            all(shows(turn, marks) for turn in turns)
+            for marks in ("XO", "OX", "xo", "ox", "X0", "x0")
+        )
     )
 
 
@@ -115,6 +147,8 @@ def _by_contrast(judge: Judge) -> Check:
     shown = [looks(quiet[:n]).strip() for n in (1, 2)]
     if all(text.count("\n") < judge.size - 1 and "\x1b" not in text for text in shown):
         return _fail(judge, "not-in-rows", "does not draw one row to a line", 0.5, quiet[:2])
+    if _rows_always_show(judge):
+        return _passed(judge)
     message = "The screen changes with every move, but we could not find the cells on it."
     return _unreadable(judge, message, quiet[:4])
 

@@ -13,7 +13,7 @@ from ..model import Evidence, Move
 from ..process.run import Run
 from ..rules import MARKS, Board, Cell
 from . import games, players, prompts, screen, words
-from .table import Detour, Game, Table
+from .table import Detour, Game, OutOfTime, Table
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,10 @@ class Observer:
             self._learn_turns(moves)
         self.players = players.learn(table)
         for moves in ((quiet[0], quiet[0]), (Cell(table.size + 3, table.size + 3),)):
-            game = table.play(moves)
+            try:
+                game = table.play(moves)
+            except OutOfTime:  # that is for the refusal rows to report
+                continue
             said = self.new_lines(game.text(-1)) if game.spans else ()
             if not words.is_verdict(said):
                 self._refusals |= set(map(words.gist, said))

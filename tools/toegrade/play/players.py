@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from ..rules import MARKS
@@ -53,9 +54,9 @@ def _by_prompts(table: Table) -> dict[str, str]:
     wordy = [[line for line in text.split("\n") if words.gist(line)] for text in texts]
     found: dict[str, str] = {}
     for depth in (4, 3, 2, 1):
-        tails = [set(words.tokens(" ".join(lines[-depth:]))) for lines in wordy]
-        first = (tails[0] & tails[2] & tails[4]) - tails[1] - tails[3]
-        second = (tails[1] & tails[3]) - tails[0] - tails[2] - tails[4]
+        tails = [Counter(words.tokens(" ".join(lines[-depth:]))) for lines in wordy]
+        first = (tails[0] & tails[2] & tails[4]) - (tails[1] | tails[3])
+        second = (tails[1] & tails[3]) - (tails[0] | tails[2] | tails[4])
         if first and second:
             found.update(dict.fromkeys(first, "X"), **dict.fromkeys(second, "O"))
-    return {word: mark for word, mark in sorted(found.items()) if re.match(r"[^\W\d]", word)}
+    return {word: mark for word, mark in sorted(found.items()) if word.isalnum()}

@@ -47,8 +47,7 @@ def referee(program: Program, scripts: Sequence[Script], pinned: Dialect | None)
         found = search.run()
         return _rule(found, scripts, search_again=True) if found else _not_understood(search)
     except OutOfTime as late:
-        why = late.run.ending if late.run.state == "stalled" else "is too slow for all our games"
-        return _all_rows("review", f"Your toe {why}.", late.run)
+        return _too_late(late, ROWS)
 
 
 def perform(program: Program, script: Script, pinned: Dialect | None) -> Run | None:
@@ -59,6 +58,11 @@ def perform(program: Program, script: Script, pinned: Dialect | None) -> Run | N
         return Table(program, dialect, script.size).play(script.entries).run if dialect else None
     except OutOfTime as late:
         return late.run
+
+
+def _too_late(late: OutOfTime, rows: Sequence[str]) -> Ruling:
+    why = late.run.ending if late.run.state == "stalled" else "is too slow for all our games"
+    return _all_rows("review", f"Your toe {why}.", late.run, rows)
 
 
 def _all_rows(status: Status, message: str, run: Run, rows: Sequence[str] = ROWS) -> Ruling:
@@ -93,34 +97,28 @@ def _rule(table: Table, scripts: Sequence[Script], search_again: bool) -> Ruling
         lost = _all_rows("fail", "Your toe names a winner after the first move.", run, ROWS[-1:])
         rest = _all_rows("review", "No game went past its first move.", run, ROWS[:-1])
         return replace(lost, checks=(*lost.checks, *rest.checks))
-    judges: dict[int, Judge] = {}
-    checks: list[Check] = []
-    for size in (3, 4, 5):
-        sized = table if size == 3 else _at_size(table, size, search_again)
-        if isinstance(sized, Table):
-            own = [script for script in scripts if script.size == size]
-            extra = [Plan(size, probes.legal_moves(s), f"game-{s.name}") for s in own]
-            judges[size] = Judge(Observer(sized), extra)
-        else:
-            checks += sized.checks
+    judges, checks = {3: _judge(table, scripts)}, list[Check]()
+    for size in (4, 5):
+        try:
+            sized = _at_size(table, size, search_again)
+            if isinstance(sized, Table):
+                judges[size] = _judge(sized, scripts)
+            else:
+                checks += sized.checks
+        except OutOfTime as late:
+            checks += _too_late(late, [f"size-{size}"]).checks
     checks += verdicts.charge(judges)
     # A size that is played wrongly explains whatever else goes wrong at that size alone.
     faulty = {check.row for check in checks if check.status == "fail"}
     sound = [judge for size, judge in judges.items() if f"size-{size}" not in faulty]
-    findings = refusals.probe_all(sound, scripts)
     checks += display.charge(sound)
-    checks += [check for row in ROWS[1:3] for check in refusals.charge(row, findings)]
-    checks += _refused_moves(judges[3])
-    if any(check.status == "fail" for check in checks) and not table.program.repeats(
-        table.play(games.quiet(3)[:2]).run.keys
-    ):
-        note = " But it does not play the same way twice, so a person must confirm this."
-        checks = [
-            replace(c, status="review", message=c.message + note, credit=0)
-            if c.status == "fail"
-            else c
-            for c in checks
-        ]
+    findings: list[Finding] = []
+    try:
+        findings = refusals.probe_all(sound, scripts)
+        checks += [check for row in ROWS[1:3] for check in refusals.charge(row, findings)]
+    except OutOfTime as late:
+        checks += _too_late(late, ROWS[1:3]).checks
+    checks = _confirmed([*checks, *_refused_moves(judges[3])], table)
 
     over = [t.outcome.run for t in judges[3].trials if t.outcome.how == "over"]
     closing = table.dialect.closing
@@ -138,6 +136,24 @@ def _rule(table: Table, scripts: Sequence[Script], search_again: bool) -> Ruling
         _replayable(samples, judges[3].observer, closing),
         _replayable(runs if table.program.cpu_used < 5 else samples, judges[3].observer, closing),
     )
+
+
+def _judge(table: Table, scripts: Sequence[Script]) -> Judge:
+    own = (script for script in scripts if script.size == table.size)
+    extra = [Plan(table.size, probes.legal_moves(each), f"game-{each.name}") for each in own]
+    return Judge(Observer(table), extra)
+
+
+def _confirmed(checks: list[Check], table: Table) -> list[Check]:
+    """Every proof compares one run with another, so none holds if the program plays by chance."""
+    keys = table.play(games.quiet(3)[:2]).run.keys
+    if all(check.status != "fail" for check in checks) or table.program.repeats(keys):
+        return checks
+    note = " But it does not play the same way twice, so a person must confirm this."
+    return [
+        replace(c, status="review", message=c.message + note, credit=0) if c.status == "fail" else c
+        for c in checks
+    ]
 
 
 def _at_size(small: Table, size: int, search_again: bool) -> Table | Ruling:
@@ -193,7 +209,7 @@ def _advice(judge: Judge) -> list[Advice]:
         ),
         (
             "crash-after-verdict",
-            "Your toe crashes after it has given its verdict.",
+            "Your toe crashes, or never stops, after it has given its verdict.",
             [t for t in right if t.outcome.run.broke],
         ),
         (

@@ -77,9 +77,9 @@ class Judge:
         if outcome.how == "refused":
             return "refused"
         if outcome.how == "broke":
-            # A crash after the right verdict is a memory error, which the lab does not grade.
+            # The lab asks nothing of what follows the verdict: a crash, or an idle loop.
             announced = expected and reading.verdict and not self.endings.fault(outcome, expected)
-            return None if announced and outcome.run.state == "signalled" else "broke"
+            return None if announced and outcome.run.state in ("signalled", "cpu") else "broke"
         if outcome.how == "open":
             if expected and reading.verdict and not self.endings.fault(outcome, expected):
                 return "plays-on"

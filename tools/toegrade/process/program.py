@@ -84,7 +84,8 @@ class _Node:
 
 
 class Program:
-    def __init__(self, executable: Executable) -> None:
+    def __init__(self, executable: Executable, patience: int = 2) -> None:
+        self._patience = patience  # loops that get the full CPU limit; later ones get a tenth
         self.executable = executable
         self.runs = 0
         self.loops = 0
@@ -146,8 +147,7 @@ class Program:
             self._sandbox = self._sandbox or Sandbox(job).__enter__()
             first, asked = 0, requests(self._sandbox, call)
             self.runs += 1
-        # Once a program has looped twice, further loops get a tenth of the time to show it.
-        share = 0.03 if self.hurried else 0.1 if self.loops > 1 else 1
+        share = 0.03 if self.hurried else 0.1 if self.loops >= self._patience else 1
         self._sandbox.cpu_seconds = self.executable.limits.cpu_seconds * share
         before = self._sandbox.cpu_used
         replies = self._sandbox.ask(asked)

@@ -13,6 +13,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,6 +25,8 @@ from .run import Run
 
 _NOBODY = 65534
 _FILE_MB = 64
+_PIPE_ROOM = 4000
+STOPPING = threading.Event()  # set on Ctrl-C, which only the main thread is told of
 TOOL_LIMITS = Limits(cpu_seconds=30, memory_mb=2048, output_kb=4096, processes=32)
 
 
@@ -82,6 +85,11 @@ class Sandbox:
 
     def ask(self, requests: Sequence[tuple[str, str]]) -> list[tuple[str, int, str]]:
         """Send (verb, text) requests. Gives (state, code, output) for those that had a run."""
+        if STOPPING.is_set():
+            raise KeyboardInterrupt
+        if len(requests) > 1 and sum(len(text) + 16 for _, text in requests) > _PIPE_ROOM:
+            half = len(requests) // 2  # or both of us would wait on a full pipe
+            return self.ask(requests[:half]) + self.ask(requests[half:])
         replies = []
         stdin, stdout, stderr = self._process.stdin, self._process.stdout, self._process.stderr
         assert stdin and stdout and stderr

@@ -128,6 +128,7 @@ def _compile(
     link = [*flags.link]
     if "--coverage" in extra:
         link += ["--coverage", "-Wl,-u,__gcov_dump"]
+        link.append("-Wl,--wrap=open,--wrap=close,--wrap=access")  # see linked/notes.c
     if extra and plan.cpp:
         objects["warm.o"] = toolchain.warmer().read_bytes()
     # The student's file names reach the shell only as arguments. Objects are numbered, as two

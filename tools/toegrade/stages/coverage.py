@@ -23,6 +23,7 @@ from .build import COUNTERS, Build
 from .subject import Subject
 
 _BATCH = 16
+_SETS_TERMINAL = re.compile(rb"termios|stty|ioctl")  # and so may drop what is typed ahead
 _CPU_SECONDS = 20
 
 
@@ -104,9 +105,9 @@ def write_lcov(coverage: Coverage, folder: Path) -> None:
     write_atomic(folder / ".stamp", stamp)
 
 
-def _typed_ahead(box: Sandbox, call: Call) -> list[tuple[str, str]]:
+def _requests(box: Sandbox, call: Call, ahead: bool) -> list[tuple[str, str]]:
     start, *keys = requests(box, call)
-    return [start, *[("type", "\n".join(call.keys))] * bool(keys), ("stop", "")]
+    return [start, *([("type", "\n".join(call.keys))] if ahead and keys else keys), ("stop", "")]
 
 
 def _replay(subject: Subject, built: Build, calls: Sequence[Call]) -> dict[str, bytes]:
@@ -114,9 +115,12 @@ def _replay(subject: Subject, built: Build, calls: Sequence[Call]) -> dict[str, 
     job = subject.executable(built).job(calls[0], TOEGRADE_SERVE="1", LD_BIND_NOW="1", **COUNTERS)
     with Sandbox(job) as box:
         # Nobody reads these screens, so keys are typed ahead and runs are sent in batches.
+        ahead = not any(map(_SETS_TERMINAL.search, subject.sources.files.values()))
         batch = 1 if calls[0].files else _BATCH
         for at in range(0, len(calls), batch):
-            asked = [each for call in calls[at : at + batch] for each in _typed_ahead(box, call)]
+            asked = [
+                each for call in calls[at : at + batch] for each in _requests(box, call, ahead)
+            ]
             if any(state in (*RUNAWAY, "stalled") for state, _, _ in box.ask(asked)):
                 box.cpu_seconds /= 2  # junk values differ in this build, and may make it loop
             if box.cpu_used > _CPU_SECONDS:

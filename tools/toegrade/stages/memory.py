@@ -29,7 +29,8 @@ _OPTIONS = (
     "--xml-file=../notes/%p.xml",
     "--show-leak-kinds=definite,possible",  # the rest follow from these, or are no error
     "--vgdb=no",
-    # Neither changes a finding: inlined frames are the library's, and so is what "freeres" frees.
+    "--max-stackframe=8388608",  # or a large local array is taken for a switch of stacks
+    # Inlined frames are the library's, and so is what "freeres" would free.
     "--read-inline-info=no",
     "--run-libc-freeres=no",
     "--run-cxx-freeres=no",
@@ -162,6 +163,8 @@ def _errors(report: bytes, executable: Executable) -> Iterator[Finding]:
         except ElementTree.ParseError:
             continue
         name = error.findtext("kind", "")
+        if name == "Leak_PossiblyLost" and re.search(rb"allocate_(dtv|tls)", text):
+            continue  # the library keeps a finished thread's storage for the next one
         other = (re.sub(r"\W", "", name).lower()[:30], shorten(error.findtext("what", name)))
         kind, message = next(
             (known for start, known in _KINDS.items() if name.startswith(start)), other

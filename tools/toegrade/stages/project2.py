@@ -54,6 +54,16 @@ def connect(subject: Subject) -> Delivery:
                     best, best_score = delivery, score
                 if score > 2 * len(_PROBES):
                     break
+            for _ in range(
+                3 if 0 < best_score <= 2 * len(_PROBES) else 0
+            ):  # "Press Enter to see the winner"
+                run = program.run(best.call(_PROBES[0]))
+                key = prompts.acknowledgement(screen.plain(run.printed[-1]))
+                further = replace(best, keys=(*best.keys, key or ""))
+                if run.waiting and key is not None and best_score <= _score(program, further):
+                    best, best_score = further, _score(program, further)
+                if best_score > 2 * len(_PROBES):
+                    break
             return best
 
     return subject.remember(Delivery, find, "delivery")
@@ -84,18 +94,20 @@ def judge(subject: Subject, cases: Sequence[BoardCase]) -> Judged:
     for case, run, statement in zip(cases, runs, said):
         right = truth(case.board)
         wrong = _validity_fault(right, statement, contrast)
-        if run.state not in ("exited", "waiting") and (wrong or run.state != "signalled"):
+        if run.broke and statement.valid is None and not statement.reading.verdict:
             wrong = run.ending
         # Valid and invalid boards are half of the row each, however many there are.
         weight = 1 / (invalid if right == "invalid" else len(cases) - invalid)
         checks.append(replace(_check("validity", case, run, wrong), weight=weight))
         if right != "invalid" and (
-            not wrong or wrong == _UNREAD or run.broke or statement.reading.winners
+            wrong in (None, _UNREAD, run.ending) or statement.reading.winners
         ):
             wrong = _winner_fault(right, statement, contrast)
-            checks.append(
-                _check("winner", case, run, wrong and (run.ending if run.broke else wrong))
-            )
+            if run.broke and (wrong or not statement.reading.verdict):
+                wrong = run.ending
+            elif wrong and run.waiting and not contrast.names_winners:
+                wrong = _UNREAD  # the winner may lie behind a question that we did not answer
+            checks.append(_check("winner", case, run, wrong))
     if not any(check.row == "winner" for check in checks):
         message = "No valid board was accepted, so no winner could be judged."
         checks.append(Check("winner/untested", "winner", "review", message, cause=message))

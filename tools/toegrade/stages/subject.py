@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable, TypeVar
 
@@ -58,12 +58,11 @@ class Subject:
         known = [self.cache.get(Run, self.key, call) for call in calls]
         if all(known):
             return [run for run in known if run]
-        with self.program() as program:
+        with Program(self.executable(self.plain), patience=8) as program:
             return [run or self._first_run(program, call) for run, call in zip(known, calls)]
 
     def _first_run(self, program: Program, call: Call) -> Run:
         run = program.run(call)
-        run = replace(run, printed=tuple(text[:20000] for text in run.printed))
         return run if run.state == "stalled" else self.cache.put(run, self.key, call)
 
 
