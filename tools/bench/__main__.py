@@ -37,10 +37,11 @@ def main() -> None:
         )
         _classes((30,) if quick else (30, 300), serial, folders)
         _referee(folders)
-        _head("Step, for the C++ submission on one thread", "Seconds", "Share")
+        _head("Step, for the C++ submission on one thread", "Seconds", "Share", "Share in Python")
         spent = steps.profile(SUBMISSIONS["C++"], next(folders))
-        for step, seconds in spent.items():
-            _row(step, f"{seconds:.2f}", f"{seconds / sum(spent.values()):.0%}")
+        whole = sum(seconds for seconds, _ in spent.values())
+        for step, (seconds, python) in spent.items():
+            _row(step, f"{seconds:.2f}", f"{seconds / whole:.0%}", f"{python / whole:.0%}")
 
 
 def _head(*titles: str) -> None:

@@ -15,15 +15,16 @@ from toegrade.play import referee
 from toegrade.reports import page
 from toegrade.stages import boards, build, coverage, memory, style, unpack
 
+_CLOCKS = (time.perf_counter_ns, time.process_time_ns)
 _STEPS = {
-    "compiler, two builds of each program": [(build, "plain"), (build, "checked")],
+    "Compiler, two builds of each program": [(build, "plain"), (build, "checked")],
     "Valgrind": [(memory, "check")],
     "gcov and genhtml": [(coverage, "_read_counts"), (coverage, "write_lcov")],
-    "ours: discovery and games": [(referee, "referee")],
-    "ours: boards and sweep": [(boards, "judge")],
-    "ours: runs for coverage": [(coverage, "_replay")],
-    "ours: style": [(style, "judge")],
-    "ours: report page": [(page, "render")],
+    "Discovery and games": [(referee, "referee")],
+    "Boards and sweep": [(boards, "judge")],
+    "Runs for coverage": [(coverage, "_replay")],
+    "Style": [(style, "judge")],
+    "Report page": [(page, "render")],
 }
 
 
@@ -33,32 +34,34 @@ def _options(cache: Path) -> pipeline.Options:
 
 
 @contextlib.contextmanager
-def _timed(spent: Counter[str], step: str, module: Any, name: str) -> Iterator[None]:
+def _timed(spent: list[Counter[str]], step: str, module: Any, name: str) -> Iterator[None]:
     real = getattr(module, name)
 
     def timed(*arguments: Any) -> Any:
-        start = time.perf_counter_ns()
+        starts = [clock() for clock in _CLOCKS]
         try:
             return real(*arguments)
         finally:
-            spent[step] += time.perf_counter_ns() - start
+            for tally, clock, start in zip(spent, _CLOCKS, starts):
+                tally[step] += clock() - start
 
     with mock.patch.object(module, name, timed):
         yield
 
 
-def profile(submission: Path, scratch: Path) -> dict[str, float]:
-    """Seconds for each step of a cold grading on one thread. Ours include the student's runs."""
-    spent: Counter[str] = Counter()
+def profile(submission: Path, scratch: Path) -> dict[str, tuple[float, float]]:
+    """For each step of a cold grading on one thread: its seconds, and those spent in Python."""
+    spent: list[Counter[str]] = [Counter(), Counter()]
     with contextlib.ExitStack() as patches:
         for step, functions in _STEPS.items():
             for module, name in functions:
                 patches.enter_context(_timed(spent, step, module, name))
-        start = time.perf_counter_ns()
+        starts = [clock() for clock in _CLOCKS]
         result = pipeline.grade(unpack.unpack(submission), _options(scratch))
         page.render(pipeline.save(result, scratch), "", "")
-        spent["ours: all else"] = time.perf_counter_ns() - start - sum(spent.values())
-    return {step: nanoseconds / 1e9 for step, nanoseconds in spent.most_common()}
+        for tally, clock, start in zip(spent, _CLOCKS, starts):
+            tally["All else"] = clock() - start - sum(tally.values())
+    return {step: (wall / 1e9, spent[1][step] / 1e9) for step, wall in spent[0].most_common()}
 
 
 def referee_seconds(source: Path, scratch: Path) -> tuple[float, bool]:
