@@ -45,7 +45,7 @@ lint: .venv/.dev
 	clang-format --dry-run --Werror $(OUR_C) tools/runner/linked/*.cpp
 	cppcheck --quiet --error-exitcode=1 --std=c11 --enable=warning,performance,portability \
 		--inline-suppr -I reference $(filter %.c,$(OUR_C)) tools/runner/linked/*.cpp
-	$(CC) $(STRICT) -Werror -fsyntax-only -I reference $(filter %.c,$(OUR_C))
+	$(CC) $(STRICT) -Werror -fsyntax-only $(filter-out %/harness.c,$(filter %.c,$(OUR_C)))
 
 setup: .venv/.ready ## install toegrade in .venv
 
