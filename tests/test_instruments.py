@@ -32,6 +32,7 @@ int main() {
     if (choice == 7) exit(0);
     if (choice == 8) choice = *(volatile int *)0;
     if (choice == 9) std::cin >> choice;
+    if (choice == 10) printf("%d", unset * 0 + heap[0]);
     delete[] heap;
 }
 """
@@ -46,6 +47,7 @@ FOUND = {
     7: [],  # still reachable
     8: [("invalid-read", 16)],
     9: [],  # stopped while it waits
+    10: [("uninitialised", 18)],  # arises inside the C library
 }
 
 
@@ -59,9 +61,10 @@ def test_the_fast_path_and_plain_valgrind_agree(tmp_path, monkeypatch):
     fast, plain = (
         memory.check(subject, subject.checked(True), calls, way) for way in (True, False)
     )
-    assert starts == [True, False]  # the fast path did not fall back
+    assert starts == ["lean", "forked", "plain"]  # the last is the comparison, and no fallback
     assert fast == plain
-    assert [[(f.kind, f.line) for f in run.findings] for run in fast] == list(FOUND.values())
+    found = [sorted({(f.kind, f.line) for f in run.findings if f.line}) for run in fast]
+    assert found == list(FOUND.values())
     assert all(run.finished for run in fast)
     assert fast[1].findings[0].evidence.steps[0].printed == "early\n"
 
@@ -76,7 +79,7 @@ def test_code_that_runs_before_the_fork_server_gets_plain_valgrind(tmp_path, mon
         memory, "_under_valgrind", lambda *given: starts.append(given[-1]) or real(*given)
     )
     (run,) = memory.check(subject, subject.checked(False), [Call()])
-    assert starts == [False]
+    assert starts == ["plain"]
     assert [(finding.kind, finding.line) for finding in run.findings] == [("leak", 2)]
 
 

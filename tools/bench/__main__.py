@@ -15,7 +15,7 @@ from pathlib import Path
 
 from toegrade import resources
 
-from . import classroom, rivals, steps
+from . import classroom, meter, rivals, steps
 from .meter import Cost, measure
 
 SAMPLES = resources.ROOT / "tests" / "samples"
@@ -86,9 +86,13 @@ def _one_student(language: str, folders: Iterator[Path], tries: int) -> float:
             _test(work, report, cold=False) and _test(work, report, cold=False)
         ),
     }
+    meter.sample_seconds = 0.1
+    peaks = {name: way().peak_mb for name, way in ways.items() if "documented" not in name}
+    meter.sample_seconds = 2
     # Taking turns spreads any change in the machine's speed over all of them.
     rounds = [{name: way() for name, way in ways.items()} for _ in range(tries)]
     costs = {name: sorted(each[name] for each in rounds)[tries // 2] for name in ways}
+    costs.update({name: costs[name]._replace(peak_mb=peak) for name, peak in peaks.items()})
     _head(f"One {language} submission", "Wall s", "CPU s", "Peak MB", "Wall, against ours cold")
     for name, cost in costs.items():
         _row(name, *_cost(cost), f"{cost.wall / costs['toegrade, cold'].wall:.2f}x")

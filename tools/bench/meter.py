@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 import psutil
 
-_SAMPLE_SECONDS = 0.1
+# Sampling takes CPU from whatever uses both cores, so the caller turns it down for timed runs.
+sample_seconds = 0.1
 
 
 class Cost(NamedTuple):
@@ -27,7 +28,7 @@ class Cost(NamedTuple):
 def measure(
     command: Sequence[object], folder: Path, environment: Mapping[str, str] | None = None
 ) -> Cost:
-    """Memory is proportional set size, sampled ten times a second, so brief peaks are missed."""
+    """Memory is proportional set size, sampled, so brief peaks are missed."""
     peaks, done = [0.0, 0.0], threading.Event()
     start = time.perf_counter()
     process = subprocess.Popen(
@@ -39,7 +40,7 @@ def measure(
     )
 
     def sample() -> None:
-        while not done.wait(_SAMPLE_SECONDS):
+        while not done.wait(sample_seconds):
             now = [0.0, 0.0]
             with contextlib.suppress(psutil.Error):
                 root = psutil.Process(process.pid)

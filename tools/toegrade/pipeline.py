@@ -7,12 +7,13 @@ Everything slow is cached by content, and points come last, so a changed weight 
 
 from __future__ import annotations
 
+import contextlib
 import functools
-from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+import itertools
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
 
 from .assignment import Assignment
 from .cache import Cache
@@ -39,8 +40,6 @@ from .stages import (
 from .stages.instruments import Measured
 from .stages.subject import Judged, Subject
 
-T = TypeVar("T")
-U = TypeVar("U")
 _ROWS = {
     "toe": (*referee.ROWS, "transcripts"),
     "toecheck": (boards.ROW,),
@@ -71,13 +70,15 @@ def prepare(options: Options) -> None:
     confine.protection()
     toolchain.linked()
     if toolchain.compiler(cpp=True):
-        flags = options.assignment.flags.cpp
-        steps: list[Callable[[], object]] = [toolchain.warmer]
-        steps.append(functools.partial(toolchain.iostream_header, flags, True))
+        builds = [options.assignment.flags.cpp]
         if options.memcheck or options.coverage:
-            checked = (*flags, *build.checking_flags(True, options.coverage))
-            steps.append(functools.partial(toolchain.iostream_header, checked, True))
-        _each(lambda step: step(), steps, 2)
+            builds.append((*builds[0], *build.checking_flags(True, options.coverage)))
+        with ThreadPoolExecutor(2) as pool:
+            started: list[Future[Path | None]] = [pool.submit(toolchain.warmer)]
+            for flags, headers in itertools.product(builds, toolchain.USUAL_HEADERS):
+                started.append(pool.submit(toolchain.precompiled, headers, flags, True))
+            for each in started:
+                each.result()
 
 
 def choose(files: Mapping[str, bytes], options: Options) -> sources.Selection:
@@ -93,11 +94,7 @@ def grade(files: Mapping[str, bytes], options: Options) -> Result:
     except GraderError as error:
         return ungraded(f"The grader failed: {error}.", options)
     subjects = {name: options.subject(program) for name, program in chosen.found.items()}
-    graded = _each(
-        lambda name: _grade_program(name, subjects[name], options), list(subjects), options.jobs
-    )
-    judged = dict(zip(subjects, (each for each, _ in graded)))
-    measured = dict(zip(subjects, (each for _, each in graded)))
+    judged, measured = _run_programs(subjects, options)
     memory, covered = instruments.summarise(
         subjects, judged, measured, options.memcheck, options.coverage
     )
@@ -171,35 +168,53 @@ def _read(programs: list[Sources], assignment: Assignment) -> _Read:
     return _Read(tuple(checks), tuple(advice))
 
 
-def _grade_program(name: str, subject: Subject, options: Options) -> tuple[Judged, Measured]:
-    assignment = options.assignment
+def _run_programs(
+    subjects: dict[str, Subject], options: Options
+) -> tuple[dict[str, Judged], dict[str, Measured]]:
+    """The first program's games and memory check are the longest chain of work, so they keep this
+    thread to themselves. All else queues for the other cores."""
+    if not subjects:
+        return {}, {}
+    first, *rest = subjects
+    tools = options.memcheck, options.coverage
+    with ThreadPoolExecutor(max(options.jobs - 1, 1)) as pool:
+        later: instruments.Later = pool.submit if options.jobs > 1 else instruments.at_once
+
+        def other(name: str) -> tuple[Judged, Future[Measured]]:
+            judged = _judge(name, subjects[name], options)
+            return judged, later(lambda: instruments.measure(subjects[name], judged, *tools))
+
+        others = {name: later(functools.partial(other, name)) for name in rest}
+        building = []
+        with contextlib.suppress(GraderError):  # the stages meet it again, and report it
+            if options.jobs > 1 and any(tools) and subjects[first].plain.files:
+                building = [later(lambda: instruments.checked_build(subjects[first], tools[1]))]
+        judged = {first: _judge(first, subjects[first], options)}
+        wait(building)
+        measured = {first: instruments.measure(subjects[first], judged[first], *tools, later)}
+        for name, started in others.items():
+            judged[name], measuring = started.result()
+            measured[name] = measuring.result()
+    return judged, measured
+
+
+def _judge(name: str, subject: Subject, options: Options) -> Judged:
+    assignment, cases = options.assignment, options.cases
     try:
         built = subject.plain
         if not built.files:
             message, cause = f"{subject.sources.main} does not compile.", f"{name} does not compile"
-            return Judged(
-                _same_for(_ROWS[name], "build", "fail", message, cause, built.said)
-            ), Measured()
-        judges: dict[str, Callable[[], Judged]] = {
-            "toe": lambda: game.judge(
-                subject, options.cases, options.dialect, "transcripts" in assignment.rubric
-            ),
-            "toecheck": lambda: boards.judge(subject, options.cases.boards, assignment.sizes),
-            "project2": lambda: project2.judge(subject, options.cases.boards),
-        }
-        with ThreadPoolExecutor(1) as spare:
-            if options.jobs > 1 and (options.memcheck or options.coverage):
-                spare.submit(instruments.checked_build, subject, options.coverage)
-            judged = judges[name]()
+            return Judged(_same_for(_ROWS[name], "build", "fail", message, cause, built.said))
+        if name == "toe":
+            judged = game.judge(subject, cases, options.dialect, "transcripts" in assignment.rubric)
+        elif name == "toecheck":
+            judged = boards.judge(subject, cases.boards, assignment.sizes)
+        else:
+            judged = project2.judge(subject, cases.boards)
     except GraderError as error:
         message = f"The grader failed: {error}."
-        return Judged(
-            _same_for(_ROWS[name], "grader", "review", message, "the grader failed")
-        ), Measured()
-    judged = replace(judged, advice=[*judged.advice, *build.advise(built, name)])
-    return judged, instruments.measure(
-        subject, judged, options.memcheck, options.coverage, options.jobs > 1
-    )
+        return Judged(_same_for(_ROWS[name], "grader", "review", message, "the grader failed"))
+    return replace(judged, advice=[*judged.advice, *build.advise(built, name)])
 
 
 def _identify(program: Sources, options: Options) -> str | None:
@@ -255,10 +270,3 @@ def _no_pages(why: str) -> Advice:
     return Advice(
         "lcov-skipped", f"lcov's coverage pages were skipped: {why}. Install it: {command}"
     )
-
-
-def _each(work: Callable[[T], U], items: list[T], threads: int) -> list[U]:
-    if threads < 2:
-        return list(map(work, items))
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(work, items))

@@ -8,6 +8,7 @@
 #define _GNU_SOURCE
 #include "../wire.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -94,6 +95,8 @@ __attribute__((noinline)) static void take_over(void)
 {
     const char *mode = getenv("TOEGRADE_SERVE");
     toegrade_catch_signals();
+    if (getenv("TOEGRADE_MUTE")) /* for runs that only count lines: a terminal is slow to write */
+        syscall(SYS_dup3, syscall(SYS_openat, AT_FDCWD, "/dev/null", O_WRONLY), STDOUT_FILENO, 0);
     if (mode && strcmp(mode, "warm") == 0)
         warm_up();
     if (mode)

@@ -16,7 +16,9 @@ from typing import Any
 
 from .. import cache, resources
 from ..errors import GraderError, UserError
+from ..files import write_atomic
 
+USUAL_HEADERS = (("iostream", "vector"), ("iostream",))
 _PACKAGES = {"genhtml": "lcov", "gcov": "gcc", "llvm-cov": "llvm", "addr2line": "binutils"}
 # Held while a program is started or written. A process forked while another thread is writing a
 # program would keep that file open, and running it would fail with "Text file busy".
@@ -87,15 +89,16 @@ def warmer() -> Path:
     return _built("warm.o", True, ["-std=gnu++11", "-fPIC", "-c", *_sources("linked/warm.cpp")])
 
 
-def iostream_header(flags: tuple[str, ...], build: bool = False) -> Path | None:
-    """A header of just <iostream>, precompiled for `flags`. It only pays off on later builds."""
-    name = f"iostream-{cache.digest(flags)[:8]}.h"
-    if build and compiler(True):
-        header = _folder(True) / name
-        header.write_text("#include <iostream>\n")
+def precompiled(
+    headers: tuple[str, ...], flags: tuple[str, ...], build: bool = False
+) -> Path | None:
+    """A file of just these #includes, precompiled for `flags`. It only pays off on later builds."""
+    header = _folder(True) / f"{'-'.join(headers)}-{cache.digest(flags)[:8]}.h"
+    if build and not header.with_suffix(".h.gch").exists():
+        write_atomic(header, "".join(f"#include <{name}>\n" for name in headers))
         with contextlib.suppress(GraderError):
-            _built(f"{name}.gch", True, [*flags, "-x", "c++-header", str(header)])
-    return _folder(True) / name if (_folder(True) / f"{name}.gch").exists() else None
+            _built(f"{header.name}.gch", True, [*flags, "-x", "c++-header", str(header)])
+    return header if header.with_suffix(".h.gch").exists() else None
 
 
 def _sources(pattern: str) -> list[str]:

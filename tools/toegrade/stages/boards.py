@@ -76,8 +76,9 @@ def judge(subject: Subject, cases: Sequence[BoardCase], sizes: tuple[int, ...]) 
     if len(calls) - len(samples) < 2:
         sweep = subject.remember(Sweep, lambda: _sweep(subject, sizes, prompt), "sweep", sizes)
         advice += sweep.advice
-        swept = [call(board) for board in positions.sweep(sizes)] if sweep.sound else []
-    return Judged(checks, advice, samples=samples, played=[*samples, *swept])
+        swept = [call(board) for board in positions.sweep(sizes)[::7]] if sweep.sound else []
+    swept = [each for each in swept if each not in calls]
+    return Judged(checks, advice, samples=samples, played=samples, spare=swept)
 
 
 def behaves_as_checker(program: Program) -> bool:

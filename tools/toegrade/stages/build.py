@@ -32,8 +32,7 @@ _MACHINE_TROUBLE = re.compile(
     re.M,
 )
 _COMMENT = re.compile(rb"//[^\n]*|/\*.*?\*/", re.S)
-# <iostream> among the system headers that open the file: nothing before it can change its meaning.
-_OPENS_WITH_IOSTREAM = re.compile(rb"\s*(#\s*include\s*<[\w./+]+>\s*)*#\s*include\s*<iostream>")
+_OPENING = re.compile(rb"(\s*#\s*include\s*<[\w./+]+>)*")
 
 
 @dataclass(frozen=True)
@@ -118,9 +117,8 @@ def _compile(
     options = [flag for flag in course if not (plan.own_standard and flag.startswith("-std="))]
     options += extra
     readable = []
-    header = plan.cpp and toolchain.iostream_header(tuple(options))
-    opens = (_OPENS_WITH_IOSTREAM.match(_COMMENT.sub(b" ", sources.files[u])) for u in plan.units)
-    if header and all(opens) and not confine.protection().as_nobody:
+    header = _precompiled(sources, plan, tuple(options))
+    if header:
         options += ["-include", str(header)]
         readable = [str(header), f"{header}.gch"]
 
@@ -168,6 +166,20 @@ def _compile(
     }
     lines = re.sub(r"(?m)(^|from )\./|\.\./run/(\./)?", r"\1", said).splitlines()
     return replace(plan, files={} if run.code else packed, said=_essentials(lines))
+
+
+def _precompiled(sources: Sources, plan: Build, options: tuple[str, ...]) -> Path | None:
+    """Only headers that every unit opens with: then none is added, and nothing comes before them
+    that could change their meaning."""
+    if not plan.cpp or confine.protection().as_nobody:  # that user cannot reach the cache
+        return None
+    openings = [_OPENING.match(_COMMENT.sub(b" ", sources.files[unit])) for unit in plan.units]
+    for headers in toolchain.USUAL_HEADERS:
+        if all(
+            found and f"<{name}>".encode() in found[0] for name in headers for found in openings
+        ):
+            return toolchain.precompiled(headers, options)
+    return None
 
 
 def _disk_full(folder: Path) -> bool:

@@ -23,7 +23,7 @@ from .build import COUNTERS, Build
 from .subject import Subject
 
 _BATCH = 16
-_SETS_TERMINAL = re.compile(rb"termios|stty|ioctl")  # and so may drop what is typed ahead
+_USES_TERMINAL = re.compile(rb"termios|stty|ioctl|isatty")  # and so would notice our short cuts
 _CPU_SECONDS = 20
 
 
@@ -112,10 +112,11 @@ def _requests(box: Sandbox, call: Call, ahead: bool) -> list[tuple[str, str]]:
 
 def _replay(subject: Subject, built: Build, calls: Sequence[Call]) -> dict[str, bytes]:
     """The counter files after all of `calls`, which share their set-up."""
-    job = subject.executable(built).job(calls[0], TOEGRADE_SERVE="1", LD_BIND_NOW="1", **COUNTERS)
+    ahead = not any(map(_USES_TERMINAL.search, subject.sources.files.values()))
+    quick = {"LD_BIND_NOW": "1", "TOEGRADE_MUTE": "1"} if ahead else {}
+    job = subject.executable(built).job(calls[0], TOEGRADE_SERVE="1", **quick, **COUNTERS)
     with Sandbox(job) as box:
         # Nobody reads these screens, so keys are typed ahead and runs are sent in batches.
-        ahead = not any(map(_SETS_TERMINAL.search, subject.sources.files.values()))
         batch = 1 if calls[0].files else _BATCH
         for at in range(0, len(calls), batch):
             asked = [

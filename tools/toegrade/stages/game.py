@@ -26,6 +26,7 @@ def judge(subject: Subject, cases: Cases, pinned: Dialect | None, transcripts: b
         ruling.understood,
         [Call(keys) for keys in ruling.samples],
         [Call(keys) for keys in ruling.played],
+        [Call(keys) for keys in ruling.played if keys not in ruling.samples],
     )
 
 

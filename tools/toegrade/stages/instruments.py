@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import dataclass, field
+from typing import Any, Callable
 
 from ..assignment import Assignment
 from ..errors import GraderError
@@ -15,6 +16,7 @@ from . import coverage, memory
 from .build import Build
 from .subject import Judged, Subject
 
+Later = Callable[[Callable[[], Any]], "Future[Any]"]
 _LEAST_RUNS = 20  # under Valgrind, for a submission
 _MOST_RUNS = 100  # for a program
 
@@ -27,6 +29,13 @@ class Measured:
     no_coverage: str = ""
 
 
+def at_once(work: Callable[[], Any], /) -> Future[Any]:
+    """Stands in for a thread pool, where there is one core."""
+    done: Future[Any] = Future()
+    done.set_result(work())
+    return done
+
+
 def checked_build(subject: Subject, counting: bool) -> Build:
     """Clang's counters are a separate package, so a build that counts may be out of reach."""
     built = subject.checked(counting)
@@ -34,7 +43,7 @@ def checked_build(subject: Subject, counting: bool) -> Build:
 
 
 def measure(
-    subject: Subject, judged: Judged, memcheck: bool, counting: bool, at_once: bool
+    subject: Subject, judged: Judged, memcheck: bool, counting: bool, later: Later = at_once
 ) -> Measured:
     measured = Measured()
 
@@ -60,14 +69,10 @@ def measure(
             tools = ("llvm-cov", "libclang-rt-dev") if clang else ("gcov",)
             measured.no_coverage = f"{error}. Install it: {toolchain.install_command(*tools)}"
 
-    steps = [check_memory] * (memcheck and bool(judged.samples))
-    steps += [count_lines] * (counting and bool(judged.played))
-    if len(steps) == 2 and at_once:
-        with ThreadPoolExecutor(2) as pool:
-            list(pool.map(lambda step: step(), steps))
-    else:
-        for step in steps:
-            step()
+    counted = later(count_lines if counting and judged.played else lambda: None)
+    if memcheck and judged.samples:
+        check_memory()
+    counted.result()
     return measured
 
 
@@ -80,14 +85,10 @@ def summarise(
 ) -> tuple[Memory, Coverage]:
     short = _LEAST_RUNS - sum(len(each.checked) for each in measured.values())
     for name, each in measured.items():
-        spare = (
-            [call for call in judged[name].played if call not in judged[name].samples]
-            if short > 0
-            else []
-        )
-        if each.checked and spare:  # the other program gave few runs, so this one makes up for it
+        spare = judged[name].spare
+        if short > 0 and each.checked and spare:  # it makes up for a program that gave few runs
             more = Judged((), samples=spare[:: max(len(spare) // short, 1)][:short])
-            each.checked += measure(subjects[name], more, True, counting, False).checked
+            each.checked += measure(subjects[name], more, True, counting).checked
             break
     found = memory.summarise({name: each.checked for name, each in measured.items()})
     failed = [each.no_memory for each in measured.values() if each.no_memory]

@@ -7,10 +7,12 @@ child for each run. Each child has its own XML file and its own leak check.
 from __future__ import annotations
 
 import contextlib
+import functools
 import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from xml.etree import ElementTree
 
 from ..errors import GraderError
@@ -35,6 +37,11 @@ _OPTIONS = (
     "--run-libc-freeres=no",
     "--run-cxx-freeres=no",
 )
+# Each way takes the runs that the one before could not vouch for. "lean" keeps the C library's
+# debugging data from Valgrind, which spends a quarter of its start reading it. Valgrind then knows
+# less of that library's insides, so an error that arises in there is checked again.
+_WAYS = ("lean", "forked", "plain")
+_STARTS_IN_LIBC = re.compile(rb"<stack>\s*<frame>\s*<ip>\w+</ip>\s*<obj>[^<]*/libc[.-]")
 _SLOWDOWN = 15
 _CPU_SECONDS = 40  # for all of a program's runs; later ones go unchecked, and uncounted
 _OWN_MB = 384  # of address space, for Valgrind itself
@@ -79,12 +86,14 @@ def check(
     new = [call for call in calls if not done[call]]
     for _, group in itertools.groupby(new, lambda call: call.setup):
         waiting, executable = list(group), subject.executable(built)
-        if fast:
-            with contextlib.suppress(GraderError):
-                done.update(zip(waiting, _under_valgrind(valgrind, executable, waiting, True)))
-        waiting = [call for call in waiting if not done[call]]
-        if waiting:
-            done.update(zip(waiting, _under_valgrind(valgrind, executable, waiting, False)))
+        for way in _WAYS if fast else _WAYS[-1:]:
+            waiting = [call for call in waiting if not done[call]]
+            try:
+                if waiting:
+                    done.update(zip(waiting, _under_valgrind(valgrind, executable, waiting, way)))
+            except GraderError:
+                if way == "plain":
+                    raise
     return [
         subject.cache.put(each, key, call) if call in new else each
         for call, each in done.items()
@@ -109,9 +118,11 @@ def summarise(checked: dict[str, list[Checked]]) -> Memory:
 
 
 def _under_valgrind(
-    valgrind: str, executable: Executable, calls: list[Call], fast: bool
-) -> Iterator[Checked]:
-    serve = {"TOEGRADE_SERVE": "warm"} if fast else {}
+    valgrind: str, executable: Executable, calls: list[Call], way: str
+) -> Iterator[Checked | None]:
+    serve = {} if way == "plain" else {"TOEGRADE_SERVE": "warm"}
+    if way == "lean":
+        executable = replace(executable, hidden=(*executable.hidden, *_libc_debug_file()))
     job = executable.job(
         calls[0], [valgrind, *_OPTIONS], TOEGRADE_VALGRIND="1", **COUNTERS, **serve
     )
@@ -138,6 +149,10 @@ def _under_valgrind(
             finished = any(b"<state>FINISHED" in report for report in reports)
             if not finished and state == "exited" or not any(reports):
                 raise GraderError(f"Valgrind failed ({shorten(run.output) or run.ending})")
+            overruns = list(_overruns(box.take("notes/notes"), executable))
+            if way == "lean" and any(map(_STARTS_IN_LIBC.search, reports)):
+                yield None
+                continue
             # A program that we stopped, or that crashed, had no chance to free anything.
             findings = [
                 f
@@ -145,7 +160,7 @@ def _under_valgrind(
                 for f in _errors(report, executable)
                 if f.kind != "leak" or state == "exited"
             ]
-            findings += _overruns(box.take("notes/notes"), executable)
+            findings += overruns
             evidence = _evidence(call, run)
             yield Checked(
                 tuple(replace(finding, evidence=evidence) for finding in dict.fromkeys(findings)),
@@ -153,6 +168,17 @@ def _under_valgrind(
             )
             if state == "stalled":
                 box.cpu_used += 2
+
+
+@functools.cache
+def _libc_debug_file() -> list[Path]:
+    """Distributions name it for the library's build id."""
+    loaded = re.search(r"/\S*/libc[.-][\d.]*so\S*", Path("/proc/self/maps").read_text())
+    with contextlib.suppress(OSError):
+        head = Path(loaded[0]).read_bytes()[:4096] if loaded else b""
+        if note := re.search(rb"\x14\0\0\0\x03\0\0\0GNU\0(.)(.{19})", head, re.S):
+            return [Path("/usr/lib/debug/.build-id", note[1].hex(), f"{note[2].hex()}.debug")]
+    return []
 
 
 def _errors(report: bytes, executable: Executable) -> Iterator[Finding]:

@@ -81,4 +81,5 @@ class Judged:
     advice: Sequence[Advice] = ()
     understood: str = ""
     samples: Sequence[Call] = ()  # for Valgrind
-    played: Sequence[Call] = ()  # for coverage
+    played: Sequence[Call] = ()  # for coverage: every graded run
+    spare: Sequence[Call] = ()  # for Valgrind, if the submission is short of runs
