@@ -128,7 +128,13 @@ def _classes(sizes: tuple[int, ...], serial: float, folders: Iterator[Path]) -> 
         ):
             each = f"{cost.wall / size:.3f}"
             _row(
-                f"{size}, {name}", len(results), run, *_cost(cost), f"{cost.own_mb:.0f}", each, gain
+                f"{size}, {name}",
+                len(results),
+                run,
+                *_cost(cost),
+                round(cost.own_mb) or "-",
+                each,
+                gain,
             )
 
 
