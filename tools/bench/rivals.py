@@ -38,7 +38,7 @@ def _lay_out(submission: Path, folder: Path) -> dict[str, str]:
         (folder / f"{number}.board.out").write_text(f"{case.board.verdict()}\n")
     for size in lab.sizes:
         for topic in ("rows", "columns", "diagonal", "ties"):
-            moves = next(plan.moves for plan in games.catalogue(size) if plan.topic == topic)
+            moves = games.example(size, topic)
             lines = [size, *(f"{row + 1} {column + 1}" for row, column in moves)]
             (folder / f"{size}-{topic}.game").write_text("".join(f"{line}\n" for line in lines))
     cpp = (folder / "toe.cpp").exists()

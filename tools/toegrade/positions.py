@@ -10,10 +10,17 @@ from __future__ import annotations
 import functools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from random import Random
+from typing import TypeVar
 
 from .rules import EMPTY, MARKS, Board, Cell, Line, cells, lines, other
 
+T = TypeVar("T")
 _DEALS = 50  # before giving up on fixed cells that no game can end with
+
+
+def shuffled(items: Iterable[T], random: Random) -> list[T]:
+    """Of Random's methods, only random() is promised to be the same in every Python."""
+    return sorted(items, key=lambda _: random.random())
 
 
 def smallest_first(boards: Iterable[Board]) -> tuple[Board, ...]:
@@ -39,8 +46,7 @@ def deal(
     spare = "X" * ((moves + 1) // 2 - layout.count("X")) + "O" * (moves // 2 - layout.count("O"))
     spare = spare.ljust(layout.count(""), EMPTY)
     for _ in range(_DEALS):
-        # Of Random's methods, only random() is promised to be the same in every Python.
-        pile = sorted(spare, key=lambda _: random.random())
+        pile = shuffled(spare, random)
         board = Board(size, "".join([mark or pile.pop() for mark in layout]))
         if board.winners() == winner and not (winner and board.why_unreachable()):
             return board

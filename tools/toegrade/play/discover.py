@@ -137,13 +137,14 @@ def see(table: Table | None) -> Table | None:
     if len(screens) < 3:
         return None
     best = None
-    for in_place in (False, True) if screen.moves_cursor(probes[0].run.output) else (False,):
+    draws_in_place = screen.moves_cursor(probes[0].run.output)
+    for in_place in (False, True) if draws_in_place else (False,):
         trial = replace(table, in_place=in_place)
         views = {cell: trial.play([cell]).view(0) for cell in rules.cells(table.size)}
         trial = replace(trial, layout=layout.learn(table.size, views))
         if _placed(trial) > _placed(best):
             best = trial
-        if trial.layout and trial.layout.complete and take_turns(trial):
+        if draws_in_place and trial.layout and trial.layout.complete and take_turns(trial):
             return trial
     return best
 

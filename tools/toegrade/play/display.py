@@ -20,7 +20,7 @@ def charge(judges: list[Judge]) -> list[Check]:
         table = judge.observer.table
         if checks and not table.layout and not table.play(games.quiet(judge.size)).run.waiting:
             continue  # its games end too soon to show anything
-        check = _by_layout(judge) if judge.observer.table.layout else _by_contrast(judge)
+        check = _by_layout(judge) if table.layout else _by_contrast(judge)
         if first := checks.get(check.id):  # one cause is reported once
             check = replace(first, weight=first.weight + 1)
         checks[check.id] = check
@@ -94,7 +94,7 @@ def _rows_always_show(judge: Judge) -> bool:
     """A looser proof, for a board drawn in more than one way: every first move looks different,
     and on each turn of a full game, evenly spaced lines hold each row's marks in order."""
     table, size = judge.observer.table, judge.size
-    moves = next(plan.moves for plan in games.catalogue(size) if plan.topic == "ties")
+    moves = games.example(size, "ties")
     game = table.play(moves)
 
     def shows(turn: int, marks: str) -> bool:

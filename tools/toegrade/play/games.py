@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import functools
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from .. import rules
+from ..positions import shuffled
 from ..rules import Board, Cell
 
 Moves = tuple[Cell, ...]
@@ -60,6 +61,11 @@ def catalogue(size: int) -> tuple[Plan, ...]:
     return tuple(plan(size, moves) for moves in dict.fromkeys(every))
 
 
+def example(size: int, topic: str) -> Moves:
+    """The catalogue's first game of a topic."""
+    return next(each.moves for each in catalogue(size) if each.topic == topic)
+
+
 @functools.cache
 def proofs(size: int) -> list[Moves]:
     """Short wins that use the first and last of both axes, so that only one base can play them."""
@@ -78,7 +84,7 @@ def quiet(size: int) -> Moves:
 def random_games(size: int, count: int, seed: int = 0) -> Iterator[Moves]:
     chance = random.Random(seed)
     for _ in range(count):
-        order = _shuffled(rules.cells(size), chance)
+        order = shuffled(rules.cells(size), chance)
         ends = range(2 * size - 1, size * size)
         yield tuple(
             order[: next((n for n in ends if Board.after(size, order[:n]).winners()), None)]
@@ -105,7 +111,7 @@ def _full_boards(size: int, chance: random.Random) -> Iterator[Moves]:
     """Ties, and wins on the last free cell."""
     ties = 0
     while ties < (8 if size == 3 else 3):
-        order = _shuffled(rules.cells(size), chance)
+        order = shuffled(rules.cells(size), chance)
         if not Board.after(size, order).winners():
             ties += 1
             yield tuple(order)
@@ -140,15 +146,10 @@ def _with(
 ) -> Moves:
     """A game that `player` ends by playing `own` in order, after `spare` other cells."""
     while True:
-        free = _shuffled((cell for cell in rules.cells(size) if cell not in own), chance)
+        free = shuffled((cell for cell in rules.cells(size) if cell not in own), chance)
         mine = [*free[:spare], *own]
         theirs = free[spare : spare + len(mine) - 1 + player]
         moves = [Cell(0, 0)] * (len(mine) + len(theirs))
         moves[player::2], moves[1 - player :: 2] = mine, theirs
         if is_game(size, moves):
             return tuple(moves)
-
-
-def _shuffled(cells: Iterable[Cell], chance: random.Random) -> list[Cell]:
-    """Only `random()` is promised to give the same numbers in every Python."""
-    return sorted(cells, key=lambda _: chance.random())

@@ -37,9 +37,8 @@ class Observer:
         self._drawn.update(*(table.layout.marks if table.layout else ()))
         self._learn_drawing(opening)
         self._refusals: set[str] = set()
-        tie = next(plan for plan in games.catalogue(table.size) if plan.topic == "ties")
         quiet = games.quiet(table.size)
-        for moves in (quiet, tie.moves) if table.layout else (quiet[:5],):
+        for moves in (quiet, games.example(table.size, "ties")) if table.layout else (quiet[:5],):
             self._learn_turns(moves)
         self.players = players.learn(table)
         for moves in ((quiet[0], quiet[0]), (Cell(table.size + 3, table.size + 3),)):
@@ -138,14 +137,15 @@ class Observer:
             return "refused"
         if game.ended_in(turn):
             return "broke" if game.run.broke else "over"
-        ordinary = not said and self.asks_for_move(text)
-        if not table.layout:
-            verdict = words.is_verdict(said)
-            return "open" if ordinary or (self.asks_for_move(text) and not verdict) else "over"
-        if ordinary and placed:
+        asks = self.asks_for_move(text)
+        if asks and placed and not said:
             return "open"
+        verdict = words.is_verdict(said)
+        as_it_reads = "open" if asks and not verdict else "over"
+        if not table.layout:
+            return as_it_reads
         before, after = Board.after(table.size, moves[:-1]), Board.after(table.size, moves)
-        if after.finished and not self.asks_for_move(text) and words.is_verdict(said):
+        if after.finished and not asks and verdict:
             return "over"
         # In doubt, try one more move, and see whose mark it makes on which board.
         for cell in [cell for cell in after.free() if cell in table.layout.spots][:2]:
@@ -161,8 +161,7 @@ class Observer:
                 and (turn or not said)
             ):
                 return "refused"
-        verdict = words.is_verdict(said)
-        return "open" if self.asks_for_move(text) and not verdict else "over"
+        return as_it_reads
 
     def _learn_drawing(self, text: str) -> None:
         lines = f"{text}\n{self.table.without_board(text)}".split("\n")

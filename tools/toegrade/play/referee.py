@@ -127,12 +127,11 @@ def _rule(table: Table, scripts: Sequence[Script], search_again: bool) -> Ruling
     runs = [trial.outcome.run for judge in judges.values() for trial in judge.trials]
     runs += [finding.run for finding in findings]
     samples = _samples(list(judges.values()), findings)
-    starter = table.player(0)
     return Ruling(
         tuple(checks),
         (*display.advise(judges[3]), *_advice(judges[3])),
         f"We played your toe like this: moves are {table.dialect.describe()}"
-        + (f"; {starter} starts." if table.layout else "."),
+        + (f"; {table.layout.marks[0]} starts." if table.layout else "."),
         _replayable(samples, judges[3].observer, closing),
         _replayable(runs if table.program.cpu_used < 5 else samples, judges[3].observer, closing),
     )

@@ -92,11 +92,13 @@ def attempt(judge: Judge, probe: Probe, likely: Keys) -> Finding:
     between = table.between(probe.turn - 1)
     # An extra line could hand back a lost turn, so those are tried only once that is ruled out.
     extras = [("",), ("", *between), ("", ""), ("y",), ("y", *between)]
+    if refused := proven(*dict.fromkeys([likely, (), between])):
+        return refused
+    detour = _natural(judge, probe)
     return (
-        proven(*dict.fromkeys([likely, (), between]))
-        or _plain_fault(judge, probe, _natural(judge, probe))
+        _plain_fault(judge, probe, detour)
         or proven(*dict.fromkeys(extras))
-        or _later_fault(judge, probe, _natural(judge, probe))
+        or _later_fault(judge, probe, detour)
     )
 
 

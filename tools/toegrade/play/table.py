@@ -107,9 +107,3 @@ class Table:
     def without_board(self, text: str) -> str:
         """`text` with its words set apart from any row of the board that they run into."""
         return self.layout.without_rows(text) if self.layout else text
-
-    def player(self, turn: int) -> str:
-        """What to call the player of `turn`: its mark as drawn, if that is known."""
-        if self.layout and len(self.layout.marks) == 2:
-            return self.layout.marks[turn % 2]
-        return ("the first player", "the second player")[turn % 2]

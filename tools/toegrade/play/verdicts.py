@@ -99,9 +99,9 @@ class Judge:
             return UNREADABLE  # it may not be over at all
         if not self.endings.fault(outcome, TIE):
             return "early-tie" if board.winnable() else None
-        if reading.verdict or reading.named:
+        if reading.verdict or reading.named or (familiar and outcome.run.waiting):
             return "false-win"
-        return "false-win" if familiar and outcome.run.waiting else "early-end"
+        return "early-end"
 
 
 def charge(judges: dict[int, Judge]) -> list[Check]:

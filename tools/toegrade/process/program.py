@@ -11,7 +11,6 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Optional
 
 from ..assignment import Limits
 from . import toolchain
@@ -26,7 +25,7 @@ class Call:
     """All that a program is given in one run."""
 
     keys: tuple[str, ...] = ()
-    stdin: Optional[str] = None  # noqa: UP045 (codec reads it on 3.9); None means a terminal
+    stdin: str | None = None  # None means a terminal
     arguments: tuple[str, ...] = ()
     files: tuple[tuple[str, ...], ...] = ()  # (name, text), put in its folder
     quiet: bool = False  # drop its standard error
@@ -143,8 +142,8 @@ class Program:
         if self._sandbox and known and self._live == replace(call, keys=call.keys[:typed]):
             first, asked = typed + 1, [("type", key) for key in call.keys[typed:]]
         else:
-            job = self.executable.job(call, TOEGRADE_SERVE="1")
-            self._sandbox = self._sandbox or Sandbox(job).__enter__()
+            if not self._sandbox:
+                self._sandbox = Sandbox(self.executable.job(call, TOEGRADE_SERVE="1")).__enter__()
             first, asked = 0, requests(self._sandbox, call)
             self.runs += 1
         share = 0.03 if self.hurried else 0.1 if self.loops >= self._patience else 1

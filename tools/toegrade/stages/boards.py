@@ -26,7 +26,7 @@ _VERDICT = re.compile(r"(?<![a-np-wyz])([xo])[ \t]*wins(?![a-z])|(?<![a-np-wyz])
 @dataclass(frozen=True)
 class Sweep:
     advice: tuple[Advice, ...]
-    sound: bool  # every board was run, and none made it run away
+    spare: tuple[Board, ...]  # a few of its boards, if all were run and none made it run away
 
 
 def call(board: Board) -> Call:
@@ -76,8 +76,7 @@ def judge(subject: Subject, cases: Sequence[BoardCase], sizes: tuple[int, ...]) 
     if len(calls) - len(samples) < 2:
         sweep = subject.remember(Sweep, lambda: _sweep(subject, sizes, prompt), "sweep", sizes)
         advice += sweep.advice
-        swept = [call(board) for board in positions.sweep(sizes)[::7]] if sweep.sound else []
-    swept = [each for each in swept if each not in calls]
+        swept = [each for each in map(call, sweep.spare) if each not in calls]
     return Judged(checks, advice, samples=samples, played=samples, spare=swept)
 
 
@@ -145,11 +144,12 @@ def _sweep(subject: Subject, sizes: tuple[int, ...], prompt: str) -> Sweep:
             if runaways == 2 or program.cpu_used > _SWEEP_CPU_SECONDS:
                 break
     sound = not runaways and tried == len(positions.sweep(sizes))
+    spare = positions.sweep(sizes)[::7] if sound else ()
     if not missed:
-        return Sweep((), sound)
+        return Sweep((), spare)
     board, run, fault = missed[0]
     message = (
         f"Your toecheck misjudges {len(missed)} of {tried} further boards, which cost no points. "
         f"On the smallest, it {fault}."
     )
-    return Sweep((Advice("misjudged-board", message, _evidence(board, run)),), sound)
+    return Sweep((Advice("misjudged-board", message, _evidence(board, run)),), spare)

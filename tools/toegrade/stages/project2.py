@@ -26,6 +26,7 @@ _PROBES = [
         *("XXX/OOO/---", "XO-/XO-/X--", "OOO/XX-/X--", "OO-/O-O/X--", "XO-/OX-/---"),
     )
 ]
+_BEST_SCORE = 1 + 2 * len(_PROBES)  # both answers plainly right on every probe
 _UNREAD = "says something that we could not read"
 
 
@@ -52,18 +53,19 @@ def connect(subject: Subject) -> Delivery:
                 score = _score(program, delivery) if program.loops < 8 else 0
                 if score > best_score:
                     best, best_score = delivery, score
-                if score > 2 * len(_PROBES):
+                if score == _BEST_SCORE:
                     break
-            for _ in range(
-                3 if 0 < best_score <= 2 * len(_PROBES) else 0
-            ):  # "Press Enter to see the winner"
+            for _ in range(3):  # "Press Enter to see the winner"
+                if best_score in (0, _BEST_SCORE):
+                    break
                 run = program.run(best.call(_PROBES[0]))
                 key = prompts.acknowledgement(screen.plain(run.printed[-1]))
-                further = replace(best, keys=(*best.keys, key or ""))
-                if run.waiting and key is not None and best_score <= _score(program, further):
-                    best, best_score = further, _score(program, further)
-                if best_score > 2 * len(_PROBES):
+                if not run.waiting or key is None:
                     break
+                further = replace(best, keys=(*best.keys, key))
+                if (score := _score(program, further)) < best_score:
+                    break
+                best, best_score = further, score
             return best
 
     return subject.remember(Delivery, find, "delivery")
