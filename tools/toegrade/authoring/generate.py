@@ -9,7 +9,7 @@ from random import Random
 from typing import TypeVar
 
 from ..cases import kind_of
-from ..positions import deal, game_lengths
+from ..positions import deal, game_lengths, shuffled
 from ..rules import EMPTY, MARKS, Board, lines
 
 T = TypeVar("T")
@@ -60,7 +60,7 @@ def _stream(assignment: str, kind: str, size: int, random: Random) -> Iterator[B
         few = _ties_of_four()
     else:
         return _dealt(kind, size, random)
-    return iter(sorted(few, key=lambda _: random.random()))
+    return iter(shuffled(few, random))
 
 
 @functools.cache

@@ -234,7 +234,7 @@ def _publish(
 
 
 def _say(report: overview.Overview, out: Path) -> None:
-    width = max(40, min(shutil.get_terminal_size().columns, 100))
+    width = plain.terminal_width()
     waiting = [each.name for each in report.students if each.needs_review]
     moved = [change for change in report.changes or [] if change.before]
     changed = f" {count(len(moved), 'grade')} changed." if moved else ""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 import sys
 import textwrap
 from itertools import zip_longest
@@ -13,6 +14,11 @@ from . import wording
 WIDTH = 80
 TYPED = "typed> "
 MOVES_IN_A_COLUMN = 9
+
+
+def terminal_width() -> int:
+    """The terminal's width, kept within what reads well."""
+    return max(40, min(shutil.get_terminal_size().columns, 100))
 
 
 def write(text: str) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
 import sys
 from pathlib import Path
 
@@ -25,7 +24,7 @@ def paint(text: str, style: str) -> str:
 
 def show(result: Result, replay: str, page: Path | None) -> None:
     """Print the report. `replay` is a command that lacks only the id of what to replay."""
-    width = max(40, min(shutil.get_terminal_size().columns, 100))
+    width = plain.terminal_width()
     if result.untouched_starter:
         plain.write("\n".join(_starter(result, width)))
         return
