@@ -86,7 +86,7 @@ def answers(text: str, given: Lines, shape: str = "3x3") -> dict[str, float]:
     sized = any("{size" in line for line in given)
     costs = {"{size}": 1.8 if sized else 1, "1": 2, "2": 2, "": 2.5, mark: 2.5, name: 2.5}
     costs.update({"y": 3, "n": 3, "0": 3, mark.lower(): 4, "{rows} {columns}": 4})
-    costs["{rows}x{columns}"] = 5
+    costs.update({"{rows}x{columns}": 5, "99": 5, "-1": 5})
     hints = [*_menu_hints(text, shape), *_question_hints(text, name, mark)]
     if any(cost <= HINTED for _, cost in hints):
         costs = {answer: cost + 1 for answer, cost in costs.items()}
@@ -172,7 +172,7 @@ def syntaxes(text: str, two_prompts: bool, falls: bool) -> dict[float, list[Line
     cell: list[Lines] = [("{cell}",)]
     plain = apart + together + cell if two_prompts else together + cell + apart
     plain = list(dict.fromkeys([*plain, ("{row},{column}",)]))  # a stray comma may cause a loop
-    lettered: list[Lines] = []
+    lettered: list[Lines] = [("{cell_digit}",), ("{CELL_DIGIT}",)]
     for letter in ("{ROW_LETTER}", "{row_letter}"):
         pairs = [(letter, "{column}"), ("{column}", letter)]
         lettered += [*pairs, *((gap.join(pair),) for pair in pairs for gap in ("", " ", ","))]

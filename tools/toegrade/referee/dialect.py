@@ -53,12 +53,6 @@ class Dialect:
         """Whether each part of a move is a single character, so that 12 is no cell at all."""
         return "}{" in "".join(self.move[:1]) or "_" in "".join(self.places)
 
-    def past_nine(self) -> list[Dialect]:
-        """The same syntax with letters for the cell numbers from 10, if it has cell numbers."""
-        fields = ("{cell_digit}", "{CELL_DIGIT}") if "{cell}" in self.places else ()
-        moves = (tuple(line.replace("{cell}", field) for line in self.move) for field in fields)
-        return [replace(self, move=move) for move in moves]
-
     def transposed(self) -> Dialect:
         """The same syntax with row and column changing places."""
         swap = {"row": "column", "column": "row", "ROW": "COLUMN", "COLUMN": "ROW"}

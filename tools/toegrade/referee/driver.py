@@ -105,6 +105,17 @@ class Driver:
 
     def play(self, moves: Sequence[Cell], detour: Detour | None = None, then: Keys = ()) -> Game:
         """Type a game. The keys in `then` count as part of its last turn."""
+        keys, spans = self._script(moves, detour, then)
+        run = self.type(keys)
+        return Game(run, [span for span in spans if span.start < len(run.printed)], self.lens)
+
+    def keys(self, moves: Sequence[Cell]) -> list[str]:
+        """All the lines of a game, from the opening on."""
+        return self._script(moves, None, ())[0]
+
+    def _script(
+        self, moves: Sequence[Cell], detour: Detour | None, then: Keys
+    ) -> tuple[list[str], list[slice]]:
         keys, spans = list(self.opening), []
         for turn, cell in enumerate(moves):
             move = self.spell(cell, turn)
@@ -118,8 +129,7 @@ class Driver:
             elif self.dialect.between:
                 keys += self.between(turn)
             spans.append(slice(start, len(keys) + 1))
-        run = self.type(keys)
-        return Game(run, [span for span in spans if span.start < len(run.printed)], self.lens)
+        return keys, spans
 
     def spell(self, cell: Cell, turn: int, lines: Keys = ()) -> Keys:
         if lines:

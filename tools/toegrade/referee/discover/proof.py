@@ -1,13 +1,40 @@
-"""The last rung: games stop on exactly their winning move. This proof needs no board."""
+"""The last rung: games are played out, and stop on exactly their winning move."""
 
 from __future__ import annotations
+
+from typing import NamedTuple
 
 from ...game import games
 from ...game.composer import Moves
 from ...reading import prompts, screen, words
 from ..driver import Driver, Game
+from . import board
 
 ENOUGH = 3  # games that stop on time, to believe a dialect that shows no board
+
+
+class Fit(NamedTuple):
+    """How well a guess works. The greater is the better guess."""
+
+    games_on_time: int
+    progress: tuple[bool, int, int]
+    follows: bool
+    fills_the_board: bool  # a game that nobody wins goes on to its last move
+
+
+def fit(driver: Driver) -> Fit:
+    longest = games.longest(driver.rules)
+    fills = len(driver.play(longest).spans) == len(longest)
+    return Fit(games_on_time(driver), board.progress(driver), board.follows(driver), fills)
+
+
+def is_proved(driver: Driver) -> bool:
+    """Whether its board follows a game or, where none is drawn, all games stop on time."""
+    return driver.layout.complete and board.follows(driver) if driver.layout else all_on_time(driver)
+
+
+def is_flawless(driver: Driver) -> bool:
+    return is_proved(driver) and all_on_time(driver) and fit(driver).fills_the_board
 
 
 def games_on_time(driver: Driver) -> int:
@@ -24,8 +51,8 @@ def games_on_time(driver: Driver) -> int:
     return on_time
 
 
-def is_proved(driver: Driver) -> bool:
-    """A board that is drawn but does not follow our moves casts doubt, so then all must stop."""
+def ends_on_time(driver: Driver) -> bool:
+    """Whether enough games do. A board that does not follow our moves casts doubt: then all must."""
     on_time = games_on_time(driver)
     if on_time < ENOUGH:
         return False

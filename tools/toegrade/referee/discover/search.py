@@ -3,6 +3,9 @@
 A best-first search runs over the answers to its opening questions, with a fresh process for each
 guess. Where a prompt may be asking for a move, every syntax is tried. Prompts only order the
 guesses. One is believed when its moves show on a board, or when games stop on the winning move.
+
+A search may start from a known way in, to look for another board or a sounder game. Wherever it
+then meets a question of that way, it first gives the same answer.
 """
 
 from __future__ import annotations
@@ -10,8 +13,8 @@ from __future__ import annotations
 import heapq
 import itertools
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from ...game import games
 from ...game.rules import Rulebook, Rules
@@ -21,18 +24,12 @@ from ...sandbox.run import Run
 from ...sandbox.running import RunningProgram
 from ..dialect import Dialect, Keys
 from ..driver import Driver
-from . import board, proof
+from . import answers, board, proof
 
 MAX_QUESTIONS = 9
 _MAX_LOOPS = 20
 _FURTHER = 150  # runs spent looking for better, once something works in part
-
-
-class Fit(NamedTuple):
-    """How well a guess works. The greater is the better guess."""
-
-    games_on_time: int
-    progress: tuple[bool, int, int]
+_NEAR = 400  # runs spent around a known way in
 
 
 @dataclass
@@ -41,30 +38,41 @@ class Search:
     book: Rulebook
     rules: Rules  # the board to ask for
     pinned: Mapping[str, Any]
-    only_this_shape: bool = False
     budget: int = 1200  # runs
+    known: Driver | None = None  # with one, only games on `rules` that differ from its are wanted
     syntax: Keys = ()  # the only one to try, once some game of the program's has shown it
     computer: Run | None = None  # a game in which the program answered a move with its own
     # Each that was met, by its gist. Copies of a search all add to the same one.
     size_questions: dict[str, Run] = field(default_factory=dict)
-    _games: list[Keys] = field(default_factory=list)  # openings after which a game has begun
+
+    def __post_init__(self) -> None:
+        self._games: list[Keys] = []  # openings after which a game has begun
+        self._played = [answers.screens(self.known, self.known)] if self.known else []
+
+    def near(self, known: Driver, rules: Rules) -> Search:
+        return replace(self, known=known, rules=rules, budget=_NEAR, syntax=known.dialect.move)
 
     def run(self) -> Driver | None:
         """The guess that works best, if any works at all."""
-        self._limit = self.program.runs + self.budget
-        self._loops = self.program.loops + _MAX_LOOPS
         best = None
-        for dialect in self._guesses():
-            found = self.attempt(dialect)
-            if found and (not best or fit(found) > fit(best)):
+        for found in self.finds():
+            if not best or proof.fit(found) > proof.fit(best):
                 best = found
                 self._limit = min(self._limit, self.program.runs + _FURTHER)
-                if is_settled(best) and (
-                    not best.layout or board.follows(best) or is_unguessed(best)
-                ):
+                if proof.is_proved(best) or (is_settled(best) and not answers.guessed(best)):
                     break
         # A computer's moves can pass for a second player's, in part.
         return best if best and (is_settled(best) or not self.computer) else None
+
+    def finds(self) -> Iterator[Driver]:
+        """Each guess that works at least in part, until the budget is spent."""
+        self._limit = self.program.runs + self.budget
+        self._loops = self.program.loops + _MAX_LOOPS
+        for guess in self._guesses():
+            if self._spent():
+                return
+            if found := self.attempt(guess):
+                yield found
 
     def attempt(self, dialect: Dialect) -> Driver | None:
         """A driver for this dialect, if its moves show on a board or its games end on time."""
@@ -81,60 +89,50 @@ class Search:
                 self.syntax = self.syntax or dialect.move
                 self.computer = driver.play(driver.rules.cells[-2:-1]).run
             return None
-        if seen and seen.layout and seen.layout.complete:
+        if seen and seen.layout and (seen.layout.complete or self._is_known_game(seen)):
             self._games.append(dialect.opening)
-        if seen and self.only_this_shape and seen.rules != self.rules:
+        if seen and ((self.known and seen.rules != self.rules) or _opens_with_a_move(seen)):
             return None
-        if seen and _opens_with_a_move(seen):
-            return None
-        if seen and not self.only_this_shape and not board.is_credible(seen):
+        if seen and not self.known and not board.is_credible(seen):
             seen = None
         if seen and board.takes_turns(seen):
             return seen
-        return driver if proof.is_proved(driver) else seen
+        return driver if proof.ends_on_time(driver) else seen
+
+    def _is_known_game(self, driver: Driver) -> bool:
+        return bool(self.known and self.syntax) and board.takes_turns(driver)
 
     def _with_board(self, driver: Driver) -> Driver | None:
-        return board.find(driver, self.book, self.pinned.get("between"), not self.only_this_shape)
+        return board.find(driver, self.book, self.pinned.get("between"), not self.known)
 
     def _spent(self) -> bool:
         return self.program.runs > self._limit or self.program.loops > self._loops
 
     def _guesses(self) -> Iterator[Dialect]:
-        for opening, moves in self._openings():
-            likely = [self.syntax] if self.syntax else moves
-            for move, base in itertools.product(likely, (1, 0)):
-                guess = Dialect(**{"opening": opening, "move": move, "base": base, **self.pinned})
-                if self._spent():
-                    return
-                yield guess
-                if self.rules.rows != self.rules.columns and len(guess.places) == 2:
-                    yield guess.transposed()
-
-    def _openings(self) -> Iterator[tuple[Keys, list[Keys]]]:
-        """Answers that leave the program waiting, and syntaxes to try there, likeliest first."""
+        """Openings that leave the program waiting, each with a syntax, likeliest first."""
         order = itertools.count()
+        tried: set[Keys] = set()
         screens: set[Keys] = set()
-        questions: set[str] = set()
+        met: set[str] = set()
         first: Keys = self.pinned.get("opening", ())
-        heap: list[tuple[float, int, Keys, list[Keys]]] = [(0, next(order), first, [])]
+        heap: list[tuple[float, int, Keys, list[Dialect]]] = [(0, next(order), first, [])]
         while heap and not self._spent():
-            cost, _, opening, moves = heapq.heappop(heap)
+            cost, _, opening, guesses = heapq.heappop(heap)
             if any(opening[: len(game)] == game for game in self._games):
                 continue
-            if moves:
-                yield opening, moves
+            yield from [each for each in guesses if self.syntax in ((), each.move)]
+            if guesses or opening in tried:
                 continue
-            driver = Driver(
-                self.program, Dialect(**{**self.pinned, "opening": opening}), self.rules
-            )
+            tried.add(opening)
+            driver = Driver(self.program, self._dialect(opening), self.rules)
             run = driver.start()
             if not run.waiting:
                 continue
-            asked = [prompts.question(screen.plain(each)) for each in run.printed]
+            asked = answers.questions(driver)
             question = gist(asked[-1])
-            if question not in questions:  # ground that no other answer has reached
+            if question not in met:  # ground that no other answer has reached
                 cost /= 2
-            questions.add(question)
+            met.add(question)
             if prompts.asks_for_size(asked[-1]):
                 self.size_questions[question] = run
             # If it asks again at once, our answer was refused. Later, it may be back at a menu.
@@ -142,34 +140,73 @@ class Search:
             cost += 2.5 * (opening[-1:] == ("",) and not run.printed[-1])  # Enter was skipped
             cost += 2 * (run.printed in screens)  # another answer led to the very same screens
             screens.add(run.printed)
-            for price, moves in self._syntaxes(driver).items():
-                heapq.heappush(heap, (cost + price, next(order), opening, moves))
-            if len(opening) < MAX_QUESTIONS and "opening" not in self.pinned:
-                text = screen.plain(run.printed[-1])
-                costs = prompts.quoted(screen.of_steps(run.printed))
-                costs.update(prompts.answers(text, opening, self.rules.name))
-                for answer, price in costs.items():
-                    heapq.heappush(heap, (cost + price + 0.4, next(order), (*opening, answer), []))
+            for price, guesses in self._syntaxes(driver).items():
+                heapq.heappush(heap, (cost + price, next(order), opening, guesses))
+            for answer, price in self._answers(driver).items():
+                heapq.heappush(heap, (cost + price, next(order), (*opening, answer), []))
 
-    def _syntaxes(self, driver: Driver) -> dict[float, list[Keys]]:
+    def _dialect(self, opening: Keys, **parts: Any) -> Dialect:
+        arguments = self.known.dialect.arguments if self.known else ()
+        return Dialect(**{"arguments": arguments, **parts, **self.pinned, "opening": opening})
+
+    def _answers(self, driver: Driver) -> dict[str, float]:
+        """What might be typed next in the opening, by cost."""
+        opening, printed = driver.dialect.opening, driver.start().printed
+        if len(opening) >= MAX_QUESTIONS or "opening" in self.pinned:
+            return {}
+        text, costs = screen.plain(printed[-1]), prompts.quoted(screen.of_steps(printed))
+        costs.update(prompts.answers(text, opening, self.rules.name))
+        found = {answer: cost + 0.4 for answer, cost in costs.items()}
+        if known := self.known:
+            plain = prompts.plain_answer(text, opening, self.rules.name)
+            if plain is not None and len(prompts.menu_keys(text)) < 2:
+                found = {plain: found[plain]}
+            # Two numbers on a line might answer two questions, and hide what each does.
+            found = {answer: cost for answer, cost in found.items() if " " not in answer}
+            asked, theirs = (list(map(gist, answers.questions(e))) for e in (driver, known))
+            same = [at for at, question in enumerate(theirs[:-1]) if question == asked[-1]]
+            for at in same[: asked.count(asked[-1])][-1:]:  # a question may come up again
+                found.update({known.opening[at]: 0.1, known.dialect.opening[at]: 0})
+        return found
+
+    def _syntaxes(self, driver: Driver) -> dict[float, list[Dialect]]:
         """The ways to type a move at this prompt, by cost. It is higher if no move seems wanted."""
-        text = screen.plain(driver.start().printed[-1])
+        opening, text = driver.dialect.opening, screen.plain(driver.start().printed[-1])
         delay = 0 if prompts.asks_for_move(text) else 2
         if prompts.has_grid(text):
             delay //= 2
-        elif prompts.plain_answer(text, driver.dialect.opening, self.rules.name) is not None:
+        elif prompts.plain_answer(text, opening, self.rules.name) is not None:
             delay += 4
         elif self.book.sizes and not driver.dialect.asks_size:
             delay += 1
-        if "move" in self.pinned:
-            return {delay: [self.pinned["move"]]}
-        found = prompts.syntaxes(text, asks_twice(driver), self.rules.gravity)
-        # Rare syntaxes take many runs to rule out, so at a doubtful prompt they wait longer.
-        return {delay + price * max(delay, 1): moves for price, moves in found.items()}
+        found: dict[float, list[Dialect]] = {}
+        if known := self.known:
+            is_familiar = gist(prompts.question(text)) == gist(answers.questions(known)[-1])
+            if (delay > 1 and not is_familiar) or not self._is_promising(known, driver):
+                return {}
+            found[0] = [replace(known.dialect, arguments=driver.dialect.arguments, opening=opening)]
+            if self.syntax:
+                return found
+        groups = prompts.syntaxes(text, asks_twice(driver), self.rules.gravity)
+        if only := self.pinned.get("move", self.syntax):
+            groups = {0.1: [only]}
+        for price, moves in groups.items():
+            guesses = [self._dialect(opening, move=m, base=base) for m in moves for base in (1, 0)]
+            if self.rules.rows != self.rules.columns:
+                guesses += [each.transposed() for each in guesses if len(each.places) == 2]
+            # Rare syntaxes take many runs to rule out, so at a doubtful prompt they wait longer.
+            found[delay + price * max(delay, 1) + 0.01] = guesses
+        return found
 
-
-def fit(driver: Driver) -> Fit:
-    return Fit(proof.games_on_time(driver), board.progress(driver))
+    def _is_promising(self, known: Driver, driver: Driver) -> bool:
+        """Whether the known keys play a game here that is new, and that does not hang."""
+        loops = self.program.loops
+        screens = answers.screens(known, driver)
+        if screens in self._played or self.program.loops > loops:
+            self._games.append(driver.dialect.opening)
+            return False
+        self._played.append(screens)
+        return True
 
 
 def asks_twice(driver: Driver) -> bool:
@@ -194,9 +231,4 @@ def is_settled(driver: Driver) -> bool:
     """Whether no other syntax could do better. Its opening is looked at again by `polish`."""
     if not driver.layout:
         return proof.all_on_time(driver)
-    return driver.layout.complete and (board.takes_turns(driver) or is_unguessed(driver))
-
-
-def is_unguessed(driver: Driver) -> bool:
-    first = prompts.plain_answer(screen.plain(driver.start().printed[0]), (), driver.rules.name)
-    return driver.dialect.opening in ((), (first or "{size}",))
+    return driver.layout.complete and (board.takes_turns(driver) or not answers.guessed(driver))

@@ -141,14 +141,24 @@ def _at_the_first_move(driver: Driver) -> Stuck:
     if not any(run.waiting for run in runs):
         run = runs[0]
         certain = wants_move or all(each.state == "signalled" for each in runs)
+        certain = certain and not _may_reject_our_syntax(run, text)
         if run.broke:
-            when = "once a move is typed" if wants_move else "whatever we typed"
+            when = "once a move is typed" if wants_move else "before it shows a move"
             return Stuck(f"{does(run)} {when}", run, certain, expected)
         step = "Next, put the mark on the board, show it, and ask again."
         return Stuck("exits without showing a move", run, certain, expected, step)
     if runs[0].waiting and _takes_numbers(guesses[0]) and (idle := _idle(guesses[0])):
         return idle._replace(expected=expected)
     return Stuck(_NO_SYNTAX, runs[0], False)
+
+
+def _may_reject_our_syntax(run: Run, prompt: str) -> bool:
+    """Whether it ends with a complaint, or asks again and again as it does when a read fails."""
+    reply = screen.plain(run.printed[-1])
+    if run.state == "exited":
+        return words.is_error([reply])
+    asked = prompts.question(prompt).strip()
+    return bool(asked) and reply.count(asked) > 2
 
 
 def _is_answered(run: Run) -> bool:

@@ -41,7 +41,7 @@ class Endings:
         for outcome in outcomes:
             # A win on the last cell may get a tie's ending, so it says nothing of wins.
             doubtful = outcome.board.full and outcome.board.winners()
-            spoke = outcome.state is State.BROKE and words.is_verdict(outcome.said)
+            spoke = outcome.state is State.BROKE and outcome.said
             if (outcome.state is State.OVER or spoke) and not doubtful:
                 ended[truth(outcome.board)].append(outcome)
         self._typical = {kind: _typical(ended[kind]) for kind in (*MARKS, TIE)}
@@ -116,12 +116,10 @@ class Endings:
             return Said.TIE
         if self._is_like(outcome, loser, winner):
             return Said.A_WINNER
-        if reading.winners or reading.tie:
+        if reading.winners or reading.tie or reading.named == loser:
             return Said.UNCLEAR
-        if winner in reading.named:
+        if reading.named:
             return None if reading.named == winner or not self._wins_alike else Said.UNCLEAR
-        if reading.named:  # only the loser, in words that we do not know
-            return Said.A_WINNER if self._wins_alike else Said.UNCLEAR
         if self.anonymous and self._wins_alike:
             return None if reading.win or not self._is_like(outcome, TIE) else Said.NOTHING
         named_before = winner in self._usual and self._usual[winner].named == winner

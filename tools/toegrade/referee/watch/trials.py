@@ -112,7 +112,7 @@ class Trials:
             return Fault.REFUSED
         if outcome.state is State.BROKE:  # what follows the verdict is only advice
             idle = outcome.run.state in ("signalled", "cpu")
-            if not idle or not self.endings.read(outcome).verdict:
+            if not idle or not self._speaks(outcome, expected):
                 return Fault.BROKE
         if not expected:
             return None if outcome.state is State.OPEN else self._early(outcome)
@@ -127,9 +127,14 @@ class Trials:
         return _FAULTS[said][expected == TIE] if said else None
 
     def _announces(self, outcome: Outcome, expected: str | None) -> bool:
-        if not expected or not self.endings.read(outcome).verdict:
+        if not expected or not self._speaks(outcome, expected):
             return False
         return self.endings.instead_of(outcome, expected) is None
+
+    def _speaks(self, outcome: Outcome, expected: str | None) -> bool:
+        """Whether it gives a verdict, or names the winner in words that only this turn has."""
+        reading = self.endings.read(outcome)
+        return reading.verdict or reading.named == expected
 
     def _early(self, outcome: Outcome) -> Fault | None:
         """The fault of a game that stopped with no line and with cells left, if it is one."""

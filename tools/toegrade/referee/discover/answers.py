@@ -1,0 +1,51 @@
+"""What the answers of an opening do, and which of them were only guessed."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ...game import games
+from ...game.rules import Rules
+from ...reading import prompts, screen
+from ...reading.words import gist
+from ..driver import Driver
+
+
+def questions(driver: Driver) -> list[str]:
+    """What is asked before each answer of the opening, and after the last."""
+    return [prompts.question(screen.plain(text)) for text in driver.start().printed]
+
+
+def plays_alike(known: Driver, other: Driver) -> bool:
+    return screens(known, known) == screens(known, other)
+
+
+def screens(known: Driver, other: Driver) -> list[str]:
+    """What the keys of a known win and tie bring after another opening, less names and numbers."""
+    shown = []
+    for moves in (games.proofs(known.rules)[0], games.longest(known.rules)):
+        run = other.type([*other.opening, *known.keys(moves)[len(known.opening) :]])
+        lines = screen.of_steps(run.printed[len(other.opening) + 1 :]).split("\n")
+        shown += [run.state, *(gist(line) or line for line in lines)]
+    return shown
+
+
+def is_guessed(driver: Driver, at: int) -> bool:
+    """Whether the prompt does not plainly ask for this answer. A size may show that it is one."""
+    opening, text = driver.dialect.opening, screen.plain(driver.start().printed[at])
+    if opening[at] == "{size}" and not prompts.asks_for_size(text):
+        return not _sets_the_size(driver)
+    costs = prompts.answers(text, opening[:at], driver.rules.name)
+    return costs.get(opening[at], 9) > prompts.HINTED
+
+
+def guessed(driver: Driver) -> list[int]:
+    return [at for at in range(len(driver.opening)) if is_guessed(driver, at)]
+
+
+def _sets_the_size(driver: Driver) -> bool:
+    """Whether one more makes the first move's screen grow."""
+    rules, first = driver.rules, games.quiet(driver.rules)[:1]
+    larger = replace(driver, rules=Rules(rules.rows + 1, rules.columns + 1, rules.run, False))
+    before, after = (len(prompts.wordless(each.play(first).view(0))) for each in (driver, larger))
+    return driver.dialect.opening.count("{size}") == 1 and after > before
