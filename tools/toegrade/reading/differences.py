@@ -14,7 +14,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ..game.rules import Cell, Rules
 from .layout import Layout, View
-from .strip import WORD, Spot
+from .strip import SIGN, WORD, Spot
 
 _FEWEST_CELLS = 3
 _SHIFTS = (-1, 1, -2, 2, -3, 3)  # for a screen with fewer lines at one end and more at the other
@@ -129,7 +129,7 @@ def _changes(line: int, old: str | None, new: str) -> list[Spot]:
     spots, grew = [], len(new) - len(old)
     for start, end in spans:
         put = new[start : end + grew].strip()
-        runs = re.findall(r"[^\W_]+", put)
+        runs = SIGN.findall(put)
         if 0 < len(put) <= 7 and end - start <= 9 and len(runs) < 2 and not WORD.search(put):
             spots.append(Spot(line, start, end, runs[0] if runs else put, grew))
     return spots

@@ -92,14 +92,6 @@ class Layout:
                 texts = (text for row in rows for text in row or ())
                 yield {cell: text for cell, text in zip(self.spots, texts) if text}
 
-    def shows_loosely(self, view: View, board: Board) -> bool:
-        """Whether evenly spaced lines hold each row's marks in order, however they are drawn."""
-        mark = re.compile("|".join(map(re.escape, self.marks)))
-        lines = ["".join(self._meanings[each] for each in mark.findall(line)) for line in view]
-        rows = [row.replace(EMPTY, "") for row in board.rows()]
-        starts = range(len(lines))
-        return any(lines[top::step][: len(rows)] == rows for top in starts for step in (1, 2, 3, 4))
-
     def without_rows(self, line: str) -> list[str]:
         """The parts of `line` that lie around any row of the board that its words run into."""
         return self._any_row.sub("\n", line).split("\n")

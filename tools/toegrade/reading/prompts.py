@@ -15,7 +15,6 @@ _READ = 2000  # characters at the end of a screen that may hold its question
 
 _YES_NO = re.compile(r"\b([a-z]) ?/ ?n\b|\by\s*(or|,|\|)\s*\W?n\b|\byes\b.*\bno\b|\(y\)", re.I)
 _LETTERS = re.compile(r"\b([a-e][1-5]|[1-5][a-e]|a\W+b\W+c|a ?- ?[c-g])\b|letter", re.I)
-_LOOSE_KEY = re.compile(r"(?<![\w-])-?\d(?![\w-])|\b\w(?= ?/ ?\w\b)")  # "Undo - 1", "h/t"
 _OPTION = re.compile(
     r"""(?:^|[\s(\[<'"]) ([0-9a-zA-Z])                               # the key
         (?:\s*[).:\]>=]+ | \s*-+(?!\s?\d+\W) | ['"]?\ (?:for|to)\ )  # not the range "3-10"
@@ -105,8 +104,8 @@ def plain_answer(text: str, given: Lines, shape: str) -> str | None:
 
 
 def quoted(text: str) -> dict[str, float]:
-    """Words that the screen sets apart, such as a password, with a cost as in `answers`."""
-    found = re.findall(r"""(?:['"(]|(?:\bis|[:=]) *)(\w{2,12})\b(?! \w)""", text[-_READ:])
+    """Words that the screen sets apart, such as a key or a password, with costs as in `answers`."""
+    found = re.findall(r"""(?:['"(/]|(?:\bis|[:=-]) *)(\w{1,12})\b(?! \w)""", text[-_READ:])
     return dict.fromkeys(found[-4:], 1.5)
 
 
@@ -144,18 +143,15 @@ def _question_hints(text: str, name: str, mark: str) -> Iterator[tuple[str, floa
     for words, answer, cost in (
         (known.PAUSE, "", 0),
         (known.NAME, name, 0),
-        (known.ROUNDS, "1", 0),
         (known.TWO_PEOPLE, "2", 0.1),
         (known.RUN, "{run}", 0.1),
-        (known.WIDTH, "{columns}", 0.15),
         (known.SIZE, "{size}", 0.2),
+        (known.SIZE, "{columns}", 0.5),
         (known.MARK, mark, 0.3),
         (known.MARK, mark.lower(), 1),
     ):
         if words.found_in(asked):
             yield answer, cost
-    for key in _LOOSE_KEY.findall(asked):
-        yield key, 1.9
     if known.PAUSE.found_in(text[-_READ:]) or not text.strip():
         yield "", 1
 
@@ -166,19 +162,17 @@ def syntaxes(text: str, two_prompts: bool, falls: bool) -> dict[float, list[Line
     if falls:
         return {0.1: [("{column}",)], letters: [("{COLUMN_LETTER}",), ("{column_letter}",)]}
     apart: list[Lines] = [("{row}", "{column}")]
-    # A prompt may show what stands between the two: "row;column", "2,3".
-    shown = re.findall(r"(?i)\b(?:\d|[rxi]|row)([,;:./]) ?(?:\d|[cyj]|col\w*)\b", text)
-    together: list[Lines] = [(f"{{row}}{gap}{{column}}",) for gap in (*shown[-1:], " ")]
+    together: list[Lines] = [("{row} {column}",)]
     cell: list[Lines] = [("{cell}",)]
     plain = apart + together + cell if two_prompts else together + cell + apart
-    plain = list(dict.fromkeys([*plain, ("{row},{column}",)]))  # a stray comma may cause a loop
+    plain.append(("{row},{column}",))  # last, since a stray comma may cause a loop
     lettered: list[Lines] = [("{cell_digit}",), ("{CELL_DIGIT}",)]
     for letter in ("{ROW_LETTER}", "{row_letter}"):
         pairs = [(letter, "{column}"), ("{column}", letter)]
         lettered += [*pairs, *((gap.join(pair),) for pair in pairs for gap in ("", " ", ","))]
     lettered += [("{ROW_LETTER}{column_letter}",), ("{cell_letter}",), ("{CELL_LETTER}",)]
     lettered.sort(key=lambda lines: len(lines) > 1 and not two_prompts)
-    rare = ["{row}{column}", "({row},{column})", "{row}, {column}", "{row}-{column}"]
+    rare = [f"{{row}}{gap}{{column}}" for gap in ("", ", ", *"-;:./")] + ["({row},{column})"]
     rare += ["{mark} {row} {column}", "{row} {column} {mark}", "{mark}{row}{column}"]
     rare += ["{mark_letter} {row} {column}"]
     return {0.1: plain, letters: lettered, 2.5: [(line,) for line in rare]}

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..game.rules import Cell
 
 WORD = re.compile(r"[^\W\d_]{4}")
+SIGN = re.compile(r"-?\d+|[^\W_]+")  # a mark that is a number or a letter
 _LONGEST = 400  # characters of a line that are searched for a row
 
 
@@ -66,8 +67,6 @@ class Strip:
             parts.append(f"({re.escape(was)}|{marked}){gap}")
         if stretches:  # only what follows can tell where the last cell ends
             parts.append(re.escape(self.empty[self.spots[-1].end :][:2]) or r"\s*$")
-        else:
-            parts.append(r"(?!(?<=-)\d)")  # a mark of -1 is not the sign alone
         return "".join(parts)
 
     def _anywhere_pattern(self) -> str:
@@ -87,7 +86,5 @@ def _content(text: str, was: str) -> str:
     """A cell's mark, without the padding or brackets around it."""
     if text.strip() == was.strip():
         return ""
-    if re.fullmatch(r"-\d+", text.strip()):
-        return text.strip()
-    letters = re.findall(r"[^\W_]+", text)
+    letters = SIGN.findall(text)
     return letters[0] if len(letters) == 1 else text.strip() or " "

@@ -58,7 +58,6 @@ PLAYER = Words("player, p, user, jugador, jogador, joueur, spieler, giocatore, Ð
 # In a prompt
 SIZE = Words("""*size*, dimension*, grid, rows, columns, width, height, length, n, how big,
     how large, how wide""")
-WIDTH = Words("columns, width")
 RUN = Words("in a row, to win")
 PLACE = Words("row, col, column, move*, position*, coordinate*, turn, location")
 CELL = Words("cell*, spot, square*, place*, box*, slot")
@@ -66,7 +65,6 @@ PAUSE = Words("""press enter, hit enter, enter key, press return, hit return, re
     press any, any key, enter to cont*, enter to start, enter to begin, enter to play""")
 MARK = Words("symbol*, mark*, piece*, token, character, letter, x or o, o or x, x o, o x")
 NAME = Words("*name*, who is, who are")
-ROUNDS = Words("rounds, many games, best of")
 TWO_PEOPLE = Words("""two player*, 2 player*, many player*, of players, multiplayer, friend*,
     vs player, vs human, v player, pvp""")
 DETOUR = Words("""computer, cpu, ai, a i, bot, single*, solo, one player, 1 player, quit, exit,

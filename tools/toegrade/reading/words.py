@@ -87,6 +87,11 @@ def key(line: str) -> str:
     return " ".join("#" if word.isdigit() else word for word in kept) or line.strip()
 
 
+def without_echo(text: str) -> str:
+    """The text less its numbers, which may only repeat the cell that was typed, as "b2" does."""
+    return re.sub(r"-?(\b[A-Ga-g])?\d+([A-Ga-g]\b)?", "", text)
+
+
 @functools.lru_cache(maxsize=8192)
 def claim(line: str) -> str:
     """The words of a line that announces a win, whoever's it is. "Winner: -" announces none."""

@@ -56,8 +56,10 @@ class Dialect:
     def transposed(self) -> Dialect:
         """The same syntax with row and column changing places."""
         swap = {"row": "column", "column": "row", "ROW": "COLUMN", "COLUMN": "ROW"}
-        axis = re.compile(r"(?<=\{)(row|column)", re.I)
-        move = tuple(axis.sub(lambda found: swap[found[0]], line) for line in self.move)
+        move = tuple(
+            _PLACE.sub(lambda place: place[0].replace(place[1], swap[place[1]]), line)
+            for line in self.move
+        )
         return replace(self, move=move)
 
     @functools.cached_property

@@ -212,11 +212,6 @@ def _is_reply(driver: Driver) -> bool:
 
 def _stacked(driver: Driver, bottom: Layout) -> Layout:
     """The stacking in which a second mark in a column stands just above the first."""
-    if len(bottom.strips) > 1:  # a column past the edge, drawn in the next row
-        floor = max(bottom.strips, key=lambda strip: len(strip.cells))
-        bottom = Layout(
-            bottom.rules, bottom.blank, dict(zip(floor.cells, floor.spots)), bottom.marks
-        )
     low = list(bottom.spots)[len(bottom.spots) // 2]
     pile = [low, Cell(low.row - 1, low.column)]
     views = [driver.play(pile, then=driver.between(1)).view(1)]

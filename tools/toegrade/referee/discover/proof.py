@@ -30,7 +30,9 @@ def fit(driver: Driver) -> Fit:
 
 def is_proved(driver: Driver) -> bool:
     """Whether its board follows a game or, where none is drawn, all games stop on time."""
-    return driver.layout.complete and board.follows(driver) if driver.layout else all_on_time(driver)
+    if not driver.layout:
+        return all_on_time(driver)
+    return driver.layout.complete and board.follows(driver)
 
 
 def is_flawless(driver: Driver) -> bool:
@@ -52,7 +54,7 @@ def games_on_time(driver: Driver) -> int:
 
 
 def ends_on_time(driver: Driver) -> bool:
-    """Whether enough games do. A board that does not follow our moves casts doubt: then all must."""
+    """Whether enough games do. All must, if it draws a board that does not follow our moves."""
     on_time = games_on_time(driver)
     if on_time < ENOUGH:
         return False

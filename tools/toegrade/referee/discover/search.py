@@ -47,6 +47,7 @@ class Search:
 
     def __post_init__(self) -> None:
         self._games: list[Keys] = []  # openings after which a game has begun
+        self._limit = self._loops = 0  # the program's counts of runs and loops at which to stop
         self._played = [answers.screens(self.known, self.known)] if self.known else []
 
     def near(self, known: Driver, rules: Rules) -> Search:

@@ -89,7 +89,9 @@ def _obstacle(known: Driver, asked: Driver) -> Stuck | None:
     if refuses or answers.plays_alike(known, asked):
         cause = f"refuses to play on {name}" if refuses else f"{only} when asked for {name}"
         # Unless it asks in words, what we took for the size may have been a menu's choice.
-        return Stuck(cause if in_words else f"{only}, but not on {name}", start, True, expected)
+        if not (in_words and known.dialect.asks_size):
+            cause = f"{only}, but not on {name}"
+        return Stuck(cause, start, True, expected)
     if not known.layout:
         return None
     run = asked.play(games.quiet(asked.rules)).run

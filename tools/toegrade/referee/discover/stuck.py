@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -166,9 +165,7 @@ def _is_answered(run: Run) -> bool:
 
 
 def _reply(driver: Driver, cell: Cell) -> str:
-    """What a first move prints, less the numbers that may echo it."""
-    game = driver.play([cell])
-    return re.sub(r"-?\d+", "", "\n".join(game.lines(0)))
+    return words.without_echo("\n".join(driver.play([cell]).lines(0)))
 
 
 def _shows_the_move_before(driver: Driver) -> bool:
@@ -188,10 +185,7 @@ def _takes_numbers(driver: Driver) -> bool:
     if not prompts.asks_for_move(screen.plain(driver.start().printed[-1])):
         return False
     waits = asks_twice(driver) or not _is_answered(driver.type([*driver.opening, "1"]))
-    ranged = re.search(
-        r"\d ?(-|to|and) ?\d", prompts.question(screen.of_steps(driver.start().printed))
-    )
-    obvious = bool(ranged) or driver.rules.gravity  # a column can be typed in few ways
+    obvious = driver.rules.gravity  # a column can be typed in few ways
     return waits or obvious or _reply(driver, first) != _reply(driver, Cell(40, 40))
 
 

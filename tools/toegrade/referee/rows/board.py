@@ -5,13 +5,12 @@ A board that we cannot read is no fault. One is proved where two positions print
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from ...game import games
 from ...game.composer import Moves
-from ...reading import screen
+from ...reading import screen, words
 from ...result import Check
 from ..watch.trials import Fault, Trials
 from ..watch.watcher import State
@@ -72,10 +71,8 @@ class _Row:
             )
         outcomes = [t.outcome for t in self._trials.all if t.fault is not Fault.MISPLACED]
         gaps = [each.moves[: turn + 1] for each in outcomes for turn in each.undrawn]
-        for moves in sorted(dict.fromkeys(gaps), key=len)[:6]:
+        if moves := min(gaps, key=len, default=()):
             outcome = self._watcher.watch(moves)
-            if layout.shows_loosely(outcome.view, outcome.board):
-                continue
             share = len(gaps) / sum(max(len(each.moves) - 1, 1) for each in outcomes)
             credit = min(max(1 - share, 0), _AT_MOST)
             if len(moves) - 1 in outcome.misdrawn:
@@ -135,11 +132,7 @@ class _Row:
         game = self._driver.play(moves, then=self._driver.between(len(moves) - 1))
         printed = "".join(game.run.printed[game.spans[-1]]) if game.spans else ""
         # What is too short for a board may still echo the move.
-        return (
-            re.sub(r"\b[A-Ga-g]?\d+[A-Ga-g]?\b", "", printed)
-            if self._is_short(printed)
-            else printed
-        )
+        return words.without_echo(printed) if self._is_short(printed) else printed
 
     def _is_short(self, printed: str) -> bool:
         lines = [line for line in printed.split("\n") if line.strip()]

@@ -104,8 +104,6 @@ class Endings:
         own = self._own(outcome)
         if any(self._is_like(outcome, mark, TIE) for mark in MARKS):
             return Said.A_WINNER
-        if reading.win and _vocabulary(own) <= _vocabulary(self._typical["X"] | self._typical["O"]):
-            return Said.A_WINNER  # such as "- wins"
         if not reading.verdict and words.is_error(own):
             return Said.NOTHING
         return Said.UNCLEAR if reading.win or len(reading.named) == 1 else None
