@@ -17,7 +17,7 @@ from ..game import games
 from ..game.rules import Rulebook, Rules
 from ..reading import prompts, screen
 from ..result import Advice, Check, Milestone
-from ..sandbox.run import RUNAWAY
+from ..sandbox.run import RUNAWAY, Run
 from ..sandbox.running import Call, RunningProgram
 from . import milestones, replays
 from .discover import board as rungs
@@ -99,6 +99,8 @@ class Referee:
         first, *rest = self._stopped(why, rows(self._book))
         if why.certain and why.draws:
             first = first._replace(check=replace(first.check, credit=_EMPTY_BOARD))
+        if why.certain and why.refusal:
+            rest[0] = _refuses_a_first_move(why.refusal)
         played = () if why.run.state in RUNAWAY else (Call(why.run.keys),)
         reached = milestones.of_stuck(self._name, self._search, why) if why.certain else ()
         return replace(self._ruling([first, *rest]), played=played, milestones=reached)
@@ -307,6 +309,11 @@ class Referee:
     def _ruling(self, charges: Sequence[Charge]) -> Ruling:
         failing = {each.check.id: each.call for each in charges if each.call}
         return Ruling(tuple(each.check for each in charges), failing=failing)
+
+
+def _refuses_a_first_move(run: Run) -> Charge:
+    message, shown = "Refuses a first move that is off the board.", evidence.of_run(run)
+    return Charge(Check(f"{probes.OFF}/refused", probes.OFF, "pass", message, evidence=shown))
 
 
 def _too_slow(late: OutOfTime) -> Stuck:

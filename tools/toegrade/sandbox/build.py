@@ -98,7 +98,7 @@ def advise(built: Build, program: str) -> list[Advice]:
         )
         advice.append(Advice(f"{program}-language", message))
     if built.files and built.own_standard:
-        message = f"{main} does not compile with the course's -std flag, so we left it out."
+        message = f"{main} does not compile with the course's -std flag, so we dropped the flag."
         advice.append(Advice(f"{program}-standard", message))
     return advice
 

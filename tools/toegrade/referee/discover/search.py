@@ -42,8 +42,9 @@ class Search:
     known: Driver | None = None  # with one, only games on `rules` that differ from its are wanted
     syntax: Keys = ()  # the only one to try, once some game of the program's has shown it
     computer: Run | None = None  # a game in which the program answered a move with its own
-    # Each that was met, by its gist. Copies of a search all add to the same one.
-    size_questions: dict[str, Run] = field(default_factory=dict)
+    # What was met on the way. Copies of a search all add to the same two.
+    size_questions: dict[str, Run] = field(default_factory=dict)  # by their gists
+    boards: set[Rules] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         self._games: list[Keys] = []  # openings after which a game has begun
@@ -90,6 +91,8 @@ class Search:
                 self.syntax = self.syntax or dialect.move
                 self.computer = driver.play(driver.rules.cells[-2:-1]).run
             return None
+        if seen and seen.layout and seen.layout.complete:
+            self.boards.add(seen.rules)
         if seen and seen.layout and (seen.layout.complete or self._is_known_game(seen)):
             self._games.append(dialect.opening)
         if seen and ((self.known and seen.rules != self.rules) or _opens_with_a_move(seen)):

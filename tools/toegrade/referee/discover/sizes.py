@@ -54,7 +54,7 @@ def at_size(known: Driver, rules: Rules, search: Search) -> Driver | Stuck:
     if not known.dialect.asks_size and (question := _unanswered(known, search)):
         cause = f"may offer other sizes, but we found no way to play on {rules.name}"
         return Stuck(cause, question, False)
-    return _obstacle(known, asked) or asked
+    return _obstacle(known, asked, len(search.boards) > 1) or asked
 
 
 def _is_whole(driver: Driver, known: Driver) -> bool:
@@ -75,12 +75,12 @@ def _with_arguments(search: Search, arguments: Keys) -> Search:
     return replace(search, pinned={**search.pinned, "arguments": arguments})
 
 
-def _obstacle(known: Driver, asked: Driver) -> Stuck | None:
+def _obstacle(known: Driver, asked: Driver, has_others: bool) -> Stuck | None:
     """Why asking for this size gives no game on it. None if it may, though we see no board."""
     name, start = asked.rules.name, asked.start()
     in_words = any(map(prompts.asks_for_size, answers.questions(known)[:-1]))
     expected, only = f"a game on {name}", f"plays on {known.rules.name}"
-    if not known.dialect.asks_size and not in_words:
+    if not (known.dialect.asks_size or in_words or has_others):
         expected = "it asks for the size, and plays on that board"
         return Stuck(f"never asks for the size: it always {only}", start, True, expected)
     if start.broke:

@@ -26,6 +26,7 @@ class Stuck(NamedTuple):
     expected: str = ""
     next_step: str = ""
     draws: bool = False  # it shows an empty board
+    refusal: Run | None = None  # in which it turns down a first move that is off the board
 
 
 def likeliest(search: Search) -> Driver:
@@ -141,11 +142,13 @@ def _at_the_first_move(driver: Driver) -> Stuck:
         run = runs[0]
         certain = wants_move or all(each.state == "signalled" for each in runs)
         certain = certain and not _may_reject_our_syntax(run, text)
-        if run.broke:
-            when = "once a move is typed" if wants_move else "before it shows a move"
-            return Stuck(f"{does(run)} {when}", run, certain, expected)
-        step = "Next, put the mark on the board, show it, and ask again."
-        return Stuck("exits without showing a move", run, certain, expected, step)
+        when = "once a move is typed" if wants_move else "before it shows a move"
+        cause, step = f"{does(run)} {when}", ""
+        if not run.broke:
+            cause = "exits without showing a move"
+            step = "Next, put the mark on the board, show it, and ask again."
+        refusal = next(filter(None, map(_refusal, guesses)), None)
+        return Stuck(cause, run, certain, expected, step, refusal=refusal)
     if runs[0].waiting and _takes_numbers(guesses[0]) and (idle := _idle(guesses[0])):
         return idle._replace(expected=expected)
     return Stuck(_NO_SYNTAX, runs[0], False)
@@ -158,6 +161,15 @@ def _may_reject_our_syntax(run: Run, prompt: str) -> bool:
         return words.is_error([reply])
     asked = prompts.question(prompt).strip()
     return bool(asked) and reply.count(asked) > 2
+
+
+def _refusal(driver: Driver) -> Run | None:
+    """A run with cells off both ends of the board, if a first move then goes as it does alone."""
+    rules, first = driver.rules, games.quiet(driver.rules)[0]
+    bad = [Cell(rules.rows, rules.columns), Cell(-2, -2)]  # whether it counts from 0 or from 1
+    refused, after, alone = (driver.play(moves).run for moves in (bad, [*bad, first], [first]))
+    same = (after.state, after.printed[-1]) == (alone.state, alone.printed[-1])
+    return refused if refused.waiting and same and _reply(driver, bad[0]) else None
 
 
 def _is_answered(run: Run) -> bool:

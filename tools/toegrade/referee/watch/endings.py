@@ -61,8 +61,11 @@ class Endings:
             for line in self._own(outcome)
             if words.key(line) in self._typical[mark]
         }
-        self.anonymous = bool(self._usual) and not any(each.named for each in self._usual.values())
+        # A score, or a number for the winner, may be all that sets the two apart.
         self._wins_alike = self._typical["X"] == self._typical["O"]
+        self._numbered = self._wins_alike and _differ_in_a_number(ended["X"], ended["O"])
+        named = self._numbered or any(each.named for each in self._usual.values())
+        self.anonymous = bool(self._usual) and not named
 
     def read(self, outcome: Outcome) -> words.Reading:
         if outcome.said not in self._readings:
@@ -95,7 +98,7 @@ class Endings:
             return Said.TIE if reading.tie else Said.A_WINNER
         if not reading.verdict and self._says_nothing(outcome):
             banner = self._watcher.driver.layout and self._watcher.routine.has_picture(outcome.view)
-            return Said.UNCLEAR if banner else Said.NOTHING
+            return Said.UNCLEAR if banner or self._numbered else Said.NOTHING
         if expected == TIE:
             return self._instead_of_tie(outcome, reading)
         return self._instead_of_win(outcome, reading, expected)
@@ -214,6 +217,12 @@ def _typical(outcomes: list[Outcome]) -> set[str]:
     """The lines that most of these endings have."""
     seen = Counter(key for outcome in outcomes for key in set(map(words.key, outcome.said)))
     return {key for key, count in seen.items() if 2 * count > len(outcomes)}
+
+
+def _differ_in_a_number(first: list[Outcome], second: list[Outcome]) -> bool:
+    """Whether the wins of one player all have some line that those of the other never do."""
+    always = set.intersection(*(set(each.said) for each in first)) if len(first) > 1 else set()
+    return bool(second) and bool(always.difference(*(each.said for each in second)))
 
 
 def _vocabulary(lines: Iterable[str]) -> set[str]:
