@@ -172,10 +172,11 @@ def syntaxes(text: str, two_prompts: bool, falls: bool) -> dict[float, list[Line
         lettered += [*pairs, *((gap.join(pair),) for pair in pairs for gap in ("", " ", ","))]
     lettered += [("{ROW_LETTER}{column_letter}",), ("{cell_letter}",), ("{CELL_LETTER}",)]
     lettered.sort(key=lambda lines: len(lines) > 1 and not two_prompts)
-    rare = [f"{{row}}{gap}{{column}}" for gap in ("", ", ", *"-;:./")] + ["({row},{column})"]
+    rare = [f"{{row}}{gap}{{column}}" for gap in (", ", *"-;:./")] + ["({row},{column})"]
     rare += ["{mark} {row} {column}", "{row} {column} {mark}", "{mark}{row}{column}"]
     rare += ["{mark_letter} {row} {column}"]
-    return {0.1: plain, letters: lettered, 2.5: [(line,) for line in rare]}
+    joined: list[Lines] = [("{row}{column}",)]
+    return {0.1: plain, 0.6: joined, letters: lettered, 2.5: [(line,) for line in rare]}
 
 
 def acknowledgement(text: str) -> str | None:

@@ -136,8 +136,10 @@ def _at_the_first_move(driver: Driver) -> Stuck:
     runs = [guess.play(games.quiet(driver.rules)).run for guess in guesses]
     wants_move = prompts.asks_for_move(text) or prompts.has_empty_board(text)
     expected = "the move is shown on the board, and the other player moves"
-    if runs[0].broke and asks_twice(driver):  # it asked for each part, so that was a move
-        runs = runs[:1]
+    refusal = next(filter(None, map(_refusal, guesses)), None)
+    # If it asked for each part, or told good cells from bad, then what stopped it was a move.
+    if refusal or (runs[0].broke and asks_twice(driver)):
+        runs = [run for run in runs if not run.waiting]
     if not any(run.waiting for run in runs):
         run = runs[0]
         certain = wants_move or all(each.state == "signalled" for each in runs)
@@ -147,7 +149,6 @@ def _at_the_first_move(driver: Driver) -> Stuck:
         if not run.broke:
             cause = "exits without showing a move"
             step = "Next, put the mark on the board, show it, and ask again."
-        refusal = next(filter(None, map(_refusal, guesses)), None)
         return Stuck(cause, run, certain, expected, step, refusal=refusal)
     if runs[0].waiting and _takes_numbers(guesses[0]) and (idle := _idle(guesses[0])):
         return idle._replace(expected=expected)
@@ -164,8 +165,11 @@ def _may_reject_our_syntax(run: Run, prompt: str) -> bool:
 
 
 def _refusal(driver: Driver) -> Run | None:
-    """A run with cells off both ends of the board, if a first move then goes as it does alone."""
-    rules, first = driver.rules, games.quiet(driver.rules)[0]
+    """A run that goes on after cells off both ends of the board, where good ones soon stop it."""
+    rules, quiet = driver.rules, games.quiet(driver.rules)
+    if any(driver.play(quiet[at : at + 3]).run.waiting for at in (0, 3)):
+        return None
+    first = quiet[0]
     bad = [Cell(rules.rows, rules.columns), Cell(-2, -2)]  # whether it counts from 0 or from 1
     refused, after, alone = (driver.play(moves).run for moves in (bad, [*bad, first], [first]))
     same = (after.state, after.printed[-1]) == (alone.state, alone.printed[-1])

@@ -102,13 +102,12 @@ def _kinds(trial: Trial) -> list[tuple[object, ...]]:
         return [("ends early",)]
     if fault is Fault.SILENT_TIE:
         return [(Fault.NO_TIE,)]
-    if not (lines := board.won_lines()) or fault in (Fault.REFUSED, Fault.MISPLACED):
+    if fault not in (Fault.MISSED_WIN, Fault.TIE_FOR_WIN):
         return [(fault,)]
-    family = Fault.MISSED_WIN if fault is Fault.TIE_FOR_WIN else fault
+    lines = board.won_lines()
     ways = ["two lines"] if len(lines) > 1 else []
     ways += ["last cell"] if board.full else []
-    missed = family is Fault.MISSED_WIN
-    return [(family, way) for way in (*ways, lines[0].direction if missed else lines[0].kind)]
+    return [(Fault.MISSED_WIN, way) for way in (*ways, lines[0].direction)]
 
 
 def _known(smallest: Trials) -> set[tuple[object, ...]]:

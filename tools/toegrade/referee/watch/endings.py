@@ -121,7 +121,7 @@ class Endings:
             return Said.UNCLEAR
         if reading.named:
             return None if reading.named == winner or not self._wins_alike else Said.UNCLEAR
-        if self.anonymous and self._wins_alike:
+        if self._numbered or (self.anonymous and self._wins_alike):
             return None if reading.win or not self._is_like(outcome, TIE) else Said.NOTHING
         named_before = winner in self._usual and self._usual[winner].named == winner
         same_words = _vocabulary(self._own(outcome)) <= _vocabulary(self._typical[winner])
