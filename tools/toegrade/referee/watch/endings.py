@@ -98,7 +98,8 @@ class Endings:
             return Said.TIE if reading.tie else Said.A_WINNER
         if not reading.verdict and self._says_nothing(outcome):
             banner = self._watcher.driver.layout and self._watcher.routine.has_picture(outcome.view)
-            return Said.UNCLEAR if banner or self._numbered else Said.NOTHING
+            marks_a_tie = expected == TIE and outcome.board.full and self._own(outcome)
+            return Said.UNCLEAR if banner or self._numbered or marks_a_tie else Said.NOTHING
         if expected == TIE:
             return self._instead_of_tie(outcome, reading)
         return self._instead_of_win(outcome, reading, expected)
@@ -226,4 +227,4 @@ def _differ_in_a_number(first: list[Outcome], second: list[Outcome]) -> bool:
 
 
 def _vocabulary(lines: Iterable[str]) -> set[str]:
-    return {word for line in lines for word in words.gist(line).split()} - {"@", "player"}
+    return {word for line in lines for word in words.key(line).split()} - {"player"}

@@ -81,6 +81,8 @@ class Watcher:
                 claims += [(at, each) for each in heard]
                 undrawn += [at] if driver.layout and not turn.drawn else []
         run, said = game.until(at), turn.said
+        if state is State.OVER and not words.is_verdict(said):
+            said += self._routine_verdicts(turn.lines)
         if state is State.OVER and run.waiting and not words.is_verdict(said):
             run, said = self._after_a_pause(run, said)
         return Outcome(
@@ -157,6 +159,13 @@ class Watcher:
             if not placed and (at or not turn.said) and driver.shows(view, before.put(cell, mover)):
                 return State.REFUSED
         return None
+
+    def _routine_verdicts(self, lines: list[str]) -> tuple[str, ...]:
+        """Lines that name a winner though ordinary turns have them too, if the opening has not."""
+        opening = set(map(words.gist, screen.of_steps(self.driver.start().printed).split("\n")))
+        readings = ((line, words.read([line], self.players.names)) for line in lines)
+        named = (line.strip() for line, reading in readings if reading.winners and reading.plain)
+        return tuple(line for line in named if words.gist(line) not in opening)
 
     def _after_a_pause(self, run: Run, said: tuple[str, ...]) -> tuple[Run, tuple[str, ...]]:
         """The run with its verdict, if that comes only after Enter."""
