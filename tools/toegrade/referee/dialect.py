@@ -40,7 +40,8 @@ class Dialect:
 
     def spell(self, cell: Cell, rules: Rules, turn: int, lines: Keys = ()) -> Keys:
         """The lines that play `cell`."""
-        if self.bottom_up:
+        # One number is off the board before the first or past the last, whichever way they run.
+        if self.bottom_up and (rules.holds(cell) or len(self.places) > 1):
             cell = Cell(rules.rows - 1 - cell.row, cell.column)
         return _fill(lines or self.move, rules, self.base, cell, turn % 2)
 

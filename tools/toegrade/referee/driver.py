@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..game import games
 from ..game.board import Board
 from ..game.rules import Cell, Rules
 from ..reading import screen
@@ -141,6 +142,15 @@ class Driver:
     def between(self, turn: int) -> Keys:
         """What is typed after this turn's move, if the game goes on."""
         return self.dialect.keys(self.dialect.between, self.rules, turn + 1)
+
+    @functools.cached_property
+    def one_character(self) -> bool:
+        """Whether each part of a move is a single key, so that 12 is no cell at all."""
+        if self.dialect.one_character or not self.program.executable.may_skip_enter:
+            return self.dialect.one_character
+        moves = games.quiet(self.rules)[:2]
+        joined = self.type([*self.opening, "".join(self.keys(moves)[len(self.opening) :])])
+        return self.shows(Game(joined, [], self.lens).seen(slice(-1, None)), self.board(moves))
 
     def board(self, moves: Sequence[Cell]) -> Board:
         return Board.after(self.rules, moves)

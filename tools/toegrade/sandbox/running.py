@@ -59,6 +59,11 @@ class Executable:
         """Whether it may notice that what it prints goes to anything but a terminal."""
         return _shows_signs_of_terminal(self.code)
 
+    @property
+    def may_skip_enter(self) -> bool:
+        """Whether it has the means to read a key as soon as it is pressed."""
+        return any(sign in self.code for sign in (b"tcsetattr", b"stty", b"toegrade_held_key"))
+
     def job(self, call: Call, wrapper: Sequence[str] = (), **environment: str) -> Job:
         return Job(
             [*wrapper, "../program", *call.arguments],

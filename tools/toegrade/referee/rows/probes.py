@@ -150,7 +150,7 @@ def _can_type(trials: Trials, cell: Cell) -> bool:
         return True
     if len(dialect.places) == 1 and not rules.gravity and 0 <= rules.index(cell) < len(rules.cells):
         return False
-    if not dialect.one_character:
+    if not trials.driver.one_character:
         return True
     typed = trials.driver.spell(cell, 0, tuple(dialect.places))
     return all(len(key) == 1 for key in typed) and miss(trials, cell).by <= 4

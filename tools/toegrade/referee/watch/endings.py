@@ -154,8 +154,10 @@ class Endings:
         return [line for line in outcome.said if words.key(line) not in self._shared - {""}]
 
     def _says_nothing(self, outcome: Outcome) -> bool:
-        """Whether the ending has nothing of its own, beyond a farewell."""
+        """Whether the ending has nothing of its own, beyond a farewell to no one player."""
         own = self._own(outcome)
+        if own and len(self.read(outcome).named) == 1:
+            return False
         return all(map(words.gist, own)) and words.only_pleasantries(own)
 
     def _pinned(self, outcome: Outcome) -> words.Reading | None:

@@ -26,7 +26,7 @@ static __inline__ int toegrade_key(void)
     enum { GET_MODE = 0x5401, SET_MODE = 0x5402, COUNT_KEYS = 0x541B };
     enum { LOCAL_FLAGS = 3, BY_LINE = 2, ECHOING = 8 };
     unsigned mode[16], usual, left = 0;
-    unsigned char key = (unsigned char)toegrade_held_key, enter;
+    unsigned char key = (unsigned char)toegrade_held_key, next = 0;
     toegrade_held_key = toegrade_polls = 0;
     fflush(stdout);
     if (!key && toegrade_call(SYS_ioctl, 0L, (long)GET_MODE, mode) == 0) {
@@ -36,7 +36,8 @@ static __inline__ int toegrade_key(void)
         toegrade_call(SYS_read, 0L, &key, 1L);
         toegrade_call(SYS_ioctl, 0L, (long)COUNT_KEYS, &left);
         if (key != '\n' && left == 1)
-            toegrade_call(SYS_read, 0L, &enter, 1L);
+            toegrade_call(SYS_read, 0L, &next, 1L);
+        toegrade_held_key = next == '\n' ? 0 : next;
         mode[LOCAL_FLAGS] = usual;
         toegrade_call(SYS_ioctl, 0L, (long)SET_MODE, mode);
     }
