@@ -86,6 +86,8 @@ def answers(text: str, given: Lines, shape: str = "3x3") -> dict[str, float]:
     costs = {"{size}": 1.8 if sized else 1, "1": 2, "2": 2, "": 2.5, mark: 2.5, name: 2.5}
     costs.update({"y": 3, "n": 3, "0": 3, mark.lower(): 4, "{rows} {columns}": 4})
     costs.update({"{rows}x{columns}": 5, "99": 5, "-1": 5})
+    if given and given[-1].isalpha():  # each player may be asked the same
+        costs.setdefault(given[-1], 1.5)
     hints = [*_menu_hints(text, shape), *_question_hints(text, name, mark)]
     if any(cost <= HINTED for _, cost in hints):
         costs = {answer: cost + 1 for answer, cost in costs.items()}
@@ -140,6 +142,7 @@ def _question_hints(text: str, name: str, mark: str) -> Iterator[tuple[str, floa
         leads_away = known.DETOUR.found_in(asked.lower().replace("no", ""))
         yield from zip((*no, *yes) if leads_away else (*yes, *no), (0, 1, 1, 1, 2, 2))
         return
+    is_lower = "X" not in asked and "x" in tokens(asked)  # as in "x or o?"
     for words, answer, cost in (
         (known.PAUSE, "", 0),
         (known.NAME, name, 0),
@@ -147,8 +150,8 @@ def _question_hints(text: str, name: str, mark: str) -> Iterator[tuple[str, floa
         (known.RUN, "{run}", 0.1),
         (known.SIZE, "{size}", 0.2),
         (known.SIZE, "{columns}", 0.5),
-        (known.MARK, mark, 0.3),
-        (known.MARK, mark.lower(), 1),
+        (known.MARK, mark, 1 if is_lower else 0.3),
+        (known.MARK, mark.lower(), 0.3 if is_lower else 1),
     ):
         if words.found_in(asked):
             yield answer, cost

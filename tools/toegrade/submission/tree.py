@@ -52,6 +52,8 @@ class Tree:
             self._scan(name)
         compiled = list(filter(is_source, files))
         with_main = {name for name in files if _MAIN.search(self.code[name])}
+        # A class may have a method of that name. So may seem one that follows an unclosed brace.
+        with_main = {name for name in with_main if _has_free_main(self.code[name])} or with_main
         self.mains = [name for name in compiled if with_main & self.place([name])[0].keys()]
         self.helpers = [n for n in compiled if n not in self.mains and self.code[n].strip()]
         self.stubs = [name for name in self.mains if self.is_stub(name)]
@@ -191,6 +193,11 @@ class Tree:
 
 def _type_of(parameter: Sequence[tokens.Token]) -> str:
     return " ".join(token.text for token in parameter[:-1] or parameter)
+
+
+def _has_free_main(code: str) -> bool:
+    before = (code[: found.start()] for found in _MAIN.finditer(code))
+    return any(each.count("{") <= each.count("}") and not each.endswith(":: ") for each in before)
 
 
 def _for_compiler(data: bytes) -> bytes:

@@ -16,6 +16,17 @@ def questions(driver: Driver) -> list[str]:
     return [prompts.question(screen.plain(text)) for text in driver.start().printed]
 
 
+def next_known(known: Driver, other: Driver) -> int | None:
+    """Which of the known answers fits the question that `other` waits at, and is not yet used."""
+    *answered, open_question = map(gist, questions(other))
+    steps = list(zip(map(gist, questions(known)), known.dialect.opening))
+    used = 0
+    for step in zip(answered, other.dialect.opening):
+        if step in steps[used:]:
+            used = steps.index(step, used) + 1
+    return next((at for at in range(used, len(steps)) if steps[at][0] == open_question), None)
+
+
 def plays_alike(known: Driver, other: Driver) -> bool:
     return screens(known, known) == screens(known, other)
 

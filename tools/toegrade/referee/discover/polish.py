@@ -65,7 +65,7 @@ def _with_opening(driver: Driver, opening: Keys, search: Search) -> Driver | Non
 
 
 def _soundest(driver: Driver, search: Search) -> Driver:
-    if proof.is_flawless(driver) or not answers.guessed(driver):
+    if proof.is_flawless(driver) or (proof.is_proved(driver) and not answers.guessed(driver)):
         return driver
     near = replace(search.near(driver, driver.rules), budget=_BUDGET)
     found = next((each for each in near.finds() if fit(each) > fit(driver)), None)
@@ -86,7 +86,7 @@ def _shortest(driver: Driver, search: Search) -> Driver:
 def _personal(driver: Driver, at: int, search: Search) -> Driver:
     """Any answer passes for a name or a mark, so give a real one wherever it is shown again."""
     opening = driver.dialect.opening
-    if opening[at] in (*NAMES, "X", "O", ""):
+    if opening[at] in (*NAMES, *"XOxo", ""):
         return driver
     name = next((name for name in NAMES if name not in opening), None)
     drawn = driver.layout and driver.opening[at] in driver.layout.marks

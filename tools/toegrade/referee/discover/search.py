@@ -140,12 +140,14 @@ class Search:
             if prompts.asks_for_size(asked[-1]):
                 self.size_questions[question] = run
             # If it asks again at once, our answer was refused. Later, it may be back at a menu.
-            cost += 1.5 * (asked[-1] in asked[-2:-1]) + (asked[-1] in asked[:-1])
+            is_repeated = asked[-1] in asked[-2:-1]
+            cost += 1.5 * is_repeated + (asked[-1] in asked[:-1])
             cost += 2.5 * (opening[-1:] == ("",) and not run.printed[-1])  # Enter was skipped
             cost += 2 * (run.printed in screens)  # another answer led to the very same screens
             screens.add(run.printed)
+            wait = 3 * (is_repeated and not prompts.has_grid(screen.plain(run.printed[-1])))
             for price, guesses in self._syntaxes(driver).items():
-                heapq.heappush(heap, (cost + price, next(order), opening, guesses))
+                heapq.heappush(heap, (cost + wait + price, next(order), opening, guesses))
             for answer, price in self._answers(driver).items():
                 heapq.heappush(heap, (cost + price, next(order), (*opening, answer), []))
 
@@ -160,17 +162,11 @@ class Search:
             return {}
         text, costs = screen.plain(printed[-1]), prompts.quoted(screen.of_steps(printed))
         costs.update(prompts.answers(text, opening, self.rules.name))
+        if self.known and len(prompts.menu_keys(text)) < 2:
+            costs = _likely_settings(costs)
         found = {answer: cost + 0.4 for answer, cost in costs.items()}
-        if known := self.known:
-            plain = prompts.plain_answer(text, opening, self.rules.name)
-            if plain is not None and len(prompts.menu_keys(text)) < 2:
-                found = {plain: found[plain]}
-            # Two numbers on a line might answer two questions, and hide what each does.
-            found = {answer: cost for answer, cost in found.items() if " " not in answer}
-            asked, theirs = (list(map(gist, answers.questions(e))) for e in (driver, known))
-            same = [at for at, question in enumerate(theirs[:-1]) if question == asked[-1]]
-            for at in same[: asked.count(asked[-1])][-1:]:  # a question may come up again
-                found.update({known.opening[at]: 0.1, known.dialect.opening[at]: 0})
+        if self.known and (at := answers.next_known(self.known, driver)) is not None:
+            found.update({self.known.opening[at]: 0.1, self.known.dialect.opening[at]: 0})
         return found
 
     def _syntaxes(self, driver: Driver) -> dict[float, list[Dialect]]:
@@ -211,6 +207,14 @@ class Search:
             return False
         self._played.append(screens)
         return True
+
+
+def _likely_settings(costs: dict[str, float]) -> dict[str, float]:
+    """Near a known way in, a plain question keeps its answer, and any other may want the size."""
+    if min(costs.values()) <= prompts.HINTED:
+        return {answer: cost for answer, cost in costs.items() if cost <= 1}
+    # Two numbers on a line might answer two questions, and hide what each does.
+    return {**{answer: cost for answer, cost in costs.items() if " " not in answer}, "{size}": 0}
 
 
 def asks_twice(driver: Driver) -> bool:

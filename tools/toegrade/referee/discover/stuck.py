@@ -180,8 +180,9 @@ def _is_answered(run: Run) -> bool:
     return not run.waiting or bool(run.printed[-1].strip())
 
 
-def _reply(driver: Driver, cell: Cell) -> str:
-    return words.without_echo("\n".join(driver.play([cell]).lines(0)))
+def _reply(driver: Driver, cell: Cell) -> frozenset[str]:
+    """The lines that a first move brings, however often: a screen may be drawn for every key."""
+    return frozenset(map(words.without_echo, driver.play([cell]).lines(0))) - {""}
 
 
 def _shows_the_move_before(driver: Driver) -> bool:
@@ -200,6 +201,8 @@ def _takes_numbers(driver: Driver) -> bool:
     first = games.quiet(driver.rules)[0]
     if not prompts.asks_for_move(screen.plain(driver.start().printed[-1])):
         return False
+    if driver.program.executable.may_skip_enter and not _is_answered(driver.play([first]).run):
+        return False  # a game for cursor keys passes over digits in silence
     waits = asks_twice(driver) or not _is_answered(driver.type([*driver.opening, "1"]))
     obvious = driver.rules.gravity  # a column can be typed in few ways
     return waits or obvious or _reply(driver, first) != _reply(driver, Cell(40, 40))
