@@ -321,6 +321,11 @@ def test_a_main_that_does_not_build_still_outranks_a_unit_test():
     assert mains(choose(files, FOUR, by_remark)) == {"connect4": "C4Main.cpp"}
 
 
+def test_a_method_named_main_makes_no_program():
+    files = {"game.cpp": b"struct Game { void main() { while (1) ; } };", "run.cpp": OTHER}
+    assert mains(choose(files, ONLY_TOE, by_remark)) == {"toe": "run.cpp"}
+
+
 def test_an_extra_that_works_does_not_replace_a_broken_main():
     files = {"main.cpp": OTHER, "bonus.cpp": program("connect4")}
     assert "main.cpp and bonus.cpp" in choose(files, FOUR, by_remark).unsure["connect4"]

@@ -125,13 +125,17 @@ def _menu(text: str) -> list[tuple[str, str]]:
     return loose[-12:] if len(dict(loose)) > 1 else listed
 
 
+def names_shape(text: str, shape: str) -> bool:
+    """Whether it says "4x4", however that is spaced and spelled."""
+    return shape in "".join(text.lower().split()).replace("by", "x").replace("*", "x")
+
+
 def _menu_hints(text: str, shape: str) -> Iterator[tuple[str, float]]:
     for key, label in _menu(text):
-        packed = "".join(label.lower().split()).replace("by", "x").replace("*", "x")
         if known.DETOUR.found_in(label):
             yield key, 4
         else:
-            yield key, 0 if shape in packed or known.TWO_PEOPLE.found_in(label) else 1
+            yield key, 0 if names_shape(label, shape) or known.TWO_PEOPLE.found_in(label) else 1
 
 
 def _question_hints(text: str, name: str, mark: str) -> Iterator[tuple[str, float]]:

@@ -69,6 +69,10 @@ class Referee:
             driver = sizes.discover(self._search)
             if not driver or (not is_settled(driver) and stuck.answers_late(self._search)):
                 return self._unplayable()
+            if rungs.is_too_large(driver):
+                cause = f"plays on a board larger than {driver.rules.name}, the most that we follow"
+                why = Stuck(cause, driver.start(), False)
+                return self._ruling(self._stopped(why, rows(self._book)))
             return self._play(driver)
         except OutOfTime as late:
             return self._ruling(self._stopped(_too_slow(late), rows(self._book)))

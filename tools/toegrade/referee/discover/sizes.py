@@ -54,7 +54,10 @@ def at_size(known: Driver, rules: Rules, search: Search) -> Driver | Stuck:
     if not known.dialect.asks_size and (question := _unanswered(known, search)):
         cause = f"may offer other sizes, but we found no way to play on {rules.name}"
         return Stuck(cause, question, False)
-    return _obstacle(known, asked, len(search.boards) > 1) or asked
+    opening = screen.of_steps(known.start().printed[:-1])
+    shapes = {each.name for each in search.book.variants if prompts.names_shape(opening, each.name)}
+    shapes.update(each.name for each in search.boards)
+    return _obstacle(known, asked, len(shapes) > 1) or asked
 
 
 def _is_whole(driver: Driver, known: Driver) -> bool:
