@@ -229,10 +229,11 @@ def asks_twice(driver: Driver) -> bool:
 def _opens_with_a_move(driver: Driver) -> bool:
     """Whether an answer of the opening was given at a prompt that asks for part of every move."""
     printed = driver.play(games.quiet(driver.rules)[:3]).run.printed
-    asked = [prompts.question(screen.plain(text)) for text in printed]
-    later = set(map(gist, asked[len(driver.opening) :]))
-    opening = [] if driver.dialect.between else asked[: len(driver.opening)]
-    return any(prompts.names_a_place(each) and gist(each) in later for each in opening)
+    screens = list(map(screen.plain, printed))
+    later = {gist(prompts.question(text)) for text in screens[len(driver.opening) :]}
+    opening = [] if driver.dialect.between else screens[: len(driver.opening)]
+    alike = (text for text in opening if gist(prompts.question(text)) in later - {""})
+    return any(prompts.names_a_place(text) or prompts.has_grid(text) for text in alike)
 
 
 def is_settled(driver: Driver) -> bool:

@@ -10,6 +10,7 @@ import enum
 import itertools
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from ...game.board import MARKS, Board, other
 from ...reading import words
@@ -171,6 +172,13 @@ class Endings:
         lines = self._own(outcome) or list(outcome.said)
         lines = list(filter(words.gist, lines)) or lines  # a last board may be drawn a new way
         lines = [self._reworded.get(words.key(line), line) for line in lines]
+        reading = self._reading(lines)
+        if reading.verdict or reading.named or not self._own(outcome):
+            return reading
+        # A verdict with no full stop may run into a question.
+        return replace(self._reading([line.replace("?", "") for line in lines]), plain=False)
+
+    def _reading(self, lines: list[str]) -> words.Reading:
         reading = words.read(lines, self._watcher.players.names)
         return reading if reading.named else words.read(lines, self._names)
 

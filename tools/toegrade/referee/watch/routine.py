@@ -85,6 +85,9 @@ class Routine:
         for span in game.spans[:2]:
             for line, printed in zip(driver.dialect.move[:-1], game.run.printed[span]):
                 self._replies[line].append(screen.plain(printed).split("\n"))
+        for line in driver.dialect.move[: driver.dialect.place_lines - 1]:
+            for reply in self._replies[line][:1]:  # usual even if the first move ends the game
+                self._learn(reply)
         for turn in range(len(game.spans) - 1):
             later = (turn + 1, turn + 2)
             goes_on = any(

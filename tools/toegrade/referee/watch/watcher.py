@@ -176,8 +176,9 @@ class Watcher:
 
     def _learn_refusals(self) -> set[str]:
         """What it says of bad entries, to know it when it says so of a good one."""
-        rules = self.driver.rules
-        first, beyond = games.quiet(rules)[0], Cell(rules.rows, rules.columns)
+        rules, layout = self.driver.rules, self.driver.layout
+        quiet, beyond = games.quiet(rules), Cell(rules.rows, rules.columns)
+        first = next((cell for cell in quiet if layout and cell in layout.spots), quiet[0])
         gists = set()
         for moves in [(beyond,)] if rules.gravity else [(beyond,), (first, first)]:
             game = self.driver.play(moves)
