@@ -201,7 +201,7 @@ def _moments(trials: Trials, thorough: bool) -> Iterator[tuple[Outcome, int, int
         for control in wins[:1]:
             last = len(control.moves) - 1
             yield control, last, 1
-            yield from ((control, max(last - 1 - at, 0), length) for length in _RUNS[at:])
+            yield from ((control, max(last - 1, 0), length) for length in _RUNS[at:])
     for control in full if trials.rules.gravity else ():
         yield from ((control, len(control.moves) - 3, length) for length in _RUNS[:2])
 

@@ -22,7 +22,9 @@ _GIVEN = {name.lower(): mark for name, mark in zip(words.NAMES, MARKS)}
 class Players(NamedTuple):
     names: dict[str, str]  # marks, numbers and the names that we gave
     others: dict[str, str]  # other words that only one player's prompt has: "Red", or just "ok"
-    confirmed: dict[str, str]  # those of both kinds that the board or the prompts bear out
+    confirmed: dict[
+        str, str
+    ]  # those of both kinds that board or prompts bear out, and neither belies
     labels: tuple[str, ...]  # a letter for each player, in reports
 
 
@@ -31,7 +33,8 @@ def learn(driver: Driver) -> Players:
     marks = {"".join(words.tokens(each)): mark for each, mark in zip(drawn, MARKS)}
     if len(marks) < 2 or all(map(str.isdigit, marks)):  # digits could mean anything
         marks = {}
-    confirmed = {**_by_prompts(driver), **marks}
+    prompted = _by_prompts(driver)
+    confirmed = {**prompted, **marks}
     names = {**_GIVEN, "player1": "X", "player2": "O"}
     for letter, each in _MARK_WORDS.items():
         names.update(dict.fromkeys(each.split(), confirmed.get(letter, letter.upper())))
@@ -40,7 +43,10 @@ def learn(driver: Driver) -> Players:
     sure = {w for w in confirmed if w in {**names, **marks} or _NUMBERED.match(w)}
     names.update({word: confirmed[word] for word in sure})
     others = {word: mark for word, mark in confirmed.items() if word not in sure}
-    return Players(names, others, confirmed, _labels(driver, confirmed))
+    undisputed = {
+        word: mark for word, mark in confirmed.items() if prompted.get(word, mark) == mark
+    }
+    return Players(names, others, undisputed, _labels(driver, confirmed))
 
 
 def _labels(driver: Driver, confirmed: dict[str, str]) -> tuple[str, ...]:
