@@ -107,7 +107,9 @@ def _reaches(trials: Trials, control: Outcome, turn: int) -> bool:
     if turn >= len(control.moves) or control.misdrawn or control.state is State.REFUSED:
         return False
     if trials.driver.layout:
-        return control.drawn or len(control.moves) > turn + 1 or control.state is State.OVER
+        later = range(turn, len(control.moves) - 1)
+        shown = control.drawn or any(at not in control.undrawn for at in later)
+        return shown or control.state is State.OVER
     return control.state is State.OVER and bool(control.board.winners())
 
 
