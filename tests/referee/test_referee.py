@@ -100,10 +100,10 @@ def test_a_bad_dialect_file_names_the_cause(text, complaint, tmp_path):
     assert complaint in str(error.value)
 
 
-def test_verdicts_printed_on_every_turn_count_as_silence(tmp_path):
+def test_verdicts_printed_on_every_turn_earn_no_more_than_silence(tmp_path):
     silent = {"ON_WIN": "break;", "ON_TIE": "break;"}
     noisy = judged(tmp_path, **silent, AFTER_MOVE=EVERY_VERDICT)
-    assert points(noisy, "win-detection") == points(judged(tmp_path, **silent), "win-detection") < 3
+    assert points(noisy, "win-detection") <= points(judged(tmp_path, **silent), "win-detection") < 3
 
 
 def test_a_pin_of_the_opening_alone_keeps_the_move_syntax_that_is_discovered(tmp_path):

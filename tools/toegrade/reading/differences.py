@@ -93,7 +93,7 @@ def _commonest(versions: list[str]) -> str | None:
     ranked = Counter(versions).most_common(2)
     if len(ranked) == 1 or ranked[0][1] > ranked[1][1]:
         return ranked[0][0]
-    if len(set(map(len, versions))) == 1:  # perhaps the whole board is on this line
+    if len(set(map(len, versions))) == 1:  # where marks fall, every first move is on one line
         letters = [Counter(column).most_common(1)[0] for column in zip(*versions)]
         if all(2 * count > len(versions) for _, count in letters):
             return "".join(letter for letter, _ in letters)

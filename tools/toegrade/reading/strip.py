@@ -64,8 +64,6 @@ class Strip:
         for spot, was, gap in zip(self.spots, self._was, self._gaps):
             width = len(was) + spot.grew
             marked = f".{{{max(width - 1, 1)},{width + 1}}}?" if stretches else f".{{{width}}}"
-            if stretches and gap.startswith(r"\W\W"):  # a mark may be padded less than the other
-                gap = rf"\W?{gap[2:]}"
             parts.append(f"({re.escape(was)}|{marked}){gap}")
         if stretches:  # only what follows can tell where the last cell ends
             parts.append(re.escape(self.empty[self.spots[-1].end :][:2]) or r"\s*$")

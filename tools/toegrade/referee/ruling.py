@@ -142,7 +142,7 @@ class Referee:
         for rules in self._book.variants:
             try:
                 boards[rules] = (
-                    found if rules == found.rules else sizes.at_size(known, rules, self._search)
+                    known if rules == known.rules else sizes.at_size(known, rules, self._search)
                 )
             except OutOfTime as late:
                 boards[rules] = _too_slow(late)
@@ -213,6 +213,8 @@ class Referee:
             charges += self._stopped(_too_slow(late), refusals.ROWS)
             return []
         faults = [each for each in first_row if each.check.status != "pass"]
+        # Where boards went unread, it may be that and no fault which kept a row from being tried.
+        unread = any(t.outcome.undrawn and not t.fault for t in sound[0].all)
         for row in refusals.ROWS:
             own = refusals.charge(row, tried, self._name)
             untried = Stuck(
@@ -220,7 +222,8 @@ class Referee:
                 sound[0].all[0].outcome.run,
                 False,
             )
-            charges += own or [each.on(row) for each in faults[:1]] or self._stopped(untried, [row])
+            blamed = [] if unread else [each.on(row) for each in faults[:1]]
+            charges += own or blamed or self._stopped(untried, [row])
         # A free cell that is refused as a first move shows a range test that is too tight.
         refused = [trial for trial in sound[0].all if trial.fault is Fault.REFUSED]
         if refused and sound[0].attempt(refused[0].outcome.moves[-1:]).fault is Fault.REFUSED:

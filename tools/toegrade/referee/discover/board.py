@@ -218,11 +218,10 @@ def _stacked(driver: Driver, bottom: Layout) -> Layout:
     """The stacking in which a second mark in a column stands just above the first."""
     low = list(bottom.spots)[len(bottom.spots) // 2]
     pile = [low, Cell(low.row - 1, low.column)]
-    views = [driver.play(pile, then=driver.between(1)).view(1)]
-    views.append(driver.play(pile[:1], then=("", *driver.spell(low, 1))).view(0))
+    view = driver.play(pile, then=driver.between(1)).view(1)
 
     def rank(layout: Layout) -> tuple[bool, int]:
-        piled = any(set(held) == set(pile) for view in views for held in layout.contents(view))
+        piled = any(set(held) == set(pile) for held in layout.contents(view))
         return piled, len(layout.spots)
 
     return max(differences.stacked(bottom), key=rank, default=bottom)

@@ -233,7 +233,7 @@ def _opens_with_a_move(driver: Driver) -> bool:
     later = {gist(prompts.question(text)) for text in screens[len(driver.opening) :]}
     opening = [] if driver.dialect.between else screens[: len(driver.opening)]
     alike = (text for text in opening if gist(prompts.question(text)) in later - {""})
-    return any(prompts.names_a_place(text) or prompts.has_grid(text) for text in alike)
+    return any(prompts.names_a_place(text) or prompts.has_empty_board(text) for text in alike)
 
 
 def is_settled(driver: Driver) -> bool:

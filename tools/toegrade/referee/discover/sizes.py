@@ -16,7 +16,7 @@ from .polish import polish
 from .search import Search
 from .stuck import Stuck
 
-ARGUMENTS = (("{size}",), NAMES, ("{rows}", "{columns}"), ("{size}", "{run}", "2"))
+ARGUMENTS = (("{size}",), NAMES)
 _BUDGET = 150  # runs, to look for a game that only a larger size has
 
 

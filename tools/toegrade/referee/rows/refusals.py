@@ -217,21 +217,17 @@ def _what(trials: Trials, row: str) -> str:
 
 
 def _scope(failed: list[Tried], passed: list[Tried], hedge: str) -> str:
-    """What sets the failed entries apart from the others. `hedge` is said if nothing fully does."""
+    """What sets the failed entries apart from the others. `hedge` is said if nothing does."""
     if not passed:
         return ""
-    partial: dict[str, int] = {}  # with how many of the others each sets apart
     for form, feature in _features(failed[0].row, failed[0].trials):
         values, others = list(dict.fromkeys(map(feature, failed))), set(map(feature, passed))
         if all(values) and not others.intersection(values):
             return ", " + form.format(listing(values, "or"))
-        if all(values) and others.difference(values):
-            scope = f"{hedge}, and only " + form.format(listing(values, "or"))
-            partial[scope] = sum(feature(each) not in values for each in passed)
     first = min(each.finding.slip.turn for each in failed)
     if first > max(each.finding.slip.turn for each in passed):
         return f", from move {first + 1} on"
-    return max(partial, key=partial.__getitem__, default=hedge)
+    return hedge
 
 
 def _features(row: str, trials: Trials) -> Iterator[tuple[str, Callable[[Tried], str]]]:

@@ -10,7 +10,6 @@ import enum
 import itertools
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from ...game.board import MARKS, Board, other
 from ...reading import words
@@ -62,11 +61,13 @@ class Endings:
             for line in self._own(outcome)
             if words.key(line) in self._typical[mark]
         }
-        # A score, or a number for the winner, may be all that sets the two apart.
         self._wins_alike = self._typical["X"] == self._typical["O"]
-        self._numbered = self._wins_alike and _differ_in_a_number(ended["X"], ended["O"])
-        named = self._numbered or any(each.named for each in self._usual.values())
-        self.anonymous = bool(self._usual) and not named
+        self._unnamed = bool(self._usual) and not any(e.named for e in self._usual.values())
+        # To the letter, since a number or a picture may be all that sets two endings apart.
+        sights = {kind: set(map(self._sights, ended[kind])) for kind in (*MARKS, TIE)}
+        seen = [set[str]().union(*each) for each in sights.values() if each]
+        self._in_every_kind = set.intersection(*seen) if seen else set()
+        self.anonymous = self._unnamed and not (sights["O"] and sights["X"].isdisjoint(sights["O"]))
 
     def read(self, outcome: Outcome) -> words.Reading:
         if outcome.said not in self._readings:
@@ -98,9 +99,7 @@ class Endings:
         if said and reading.plain and not self._may_be_misread(reading, expected):
             return Said.TIE if reading.tie else Said.A_WINNER
         if not reading.verdict and self._says_nothing(outcome):
-            banner = self._watcher.driver.layout and self._watcher.routine.has_picture(outcome.view)
-            marks_a_tie = expected == TIE and outcome.board.full and self._own(outcome)
-            return Said.UNCLEAR if banner or self._numbered or marks_a_tie else Said.NOTHING
+            return Said.NOTHING if self._sights(outcome) <= self._in_every_kind else Said.UNCLEAR
         if expected == TIE:
             return self._instead_of_tie(outcome, reading)
         return self._instead_of_win(outcome, reading, expected)
@@ -123,11 +122,9 @@ class Endings:
             return Said.UNCLEAR
         if reading.named:
             return None if reading.named == winner or not self._wins_alike else Said.UNCLEAR
-        if self._numbered or (self.anonymous and self._wins_alike):
+        if self._unnamed and self._wins_alike:
             return None if reading.win or not self._is_like(outcome, TIE) else Said.NOTHING
-        named_before = winner in self._usual and self._usual[winner].named == winner
-        same_words = _vocabulary(self._own(outcome)) <= _vocabulary(self._typical[winner])
-        return Said.A_WINNER if reading.win and named_before and same_words else Said.UNCLEAR
+        return Said.UNCLEAR
 
     def _is_like(self, outcome: Outcome, kind: str, rather_than: str | None = None) -> bool:
         """Whether it has every line that marks that kind of ending, and none of the other's."""
@@ -154,6 +151,10 @@ class Endings:
     def _own(self, outcome: Outcome) -> list[str]:
         return [line for line in outcome.said if words.key(line) not in self._shared - {""}]
 
+    def _sights(self, outcome: Outcome) -> frozenset[str]:
+        """All that an ending shows beyond the board and an ordinary turn."""
+        return frozenset((*outcome.said, *self._watcher.routine.picture(outcome.view)))
+
     def _says_nothing(self, outcome: Outcome) -> bool:
         """Whether the ending has nothing of its own, beyond a farewell to no one player."""
         own = self._own(outcome)
@@ -172,13 +173,6 @@ class Endings:
         lines = self._own(outcome) or list(outcome.said)
         lines = list(filter(words.gist, lines)) or lines  # a last board may be drawn a new way
         lines = [self._reworded.get(words.key(line), line) for line in lines]
-        reading = self._reading(lines)
-        if reading.verdict or reading.named or not self._own(outcome):
-            return reading
-        # A verdict with no full stop may run into a question.
-        return replace(self._reading([line.replace("?", "") for line in lines]), plain=False)
-
-    def _reading(self, lines: list[str]) -> words.Reading:
         reading = words.read(lines, self._watcher.players.names)
         return reading if reading.named else words.read(lines, self._names)
 
@@ -228,13 +222,3 @@ def _typical(outcomes: list[Outcome]) -> set[str]:
     """The lines that most of these endings have."""
     seen = Counter(key for outcome in outcomes for key in set(map(words.key, outcome.said)))
     return {key for key, count in seen.items() if 2 * count > len(outcomes)}
-
-
-def _differ_in_a_number(first: list[Outcome], second: list[Outcome]) -> bool:
-    """Whether the wins of one player all have some line that those of the other never do."""
-    always = set.intersection(*(set(each.said) for each in first)) if len(first) > 1 else set()
-    return bool(second) and bool(always.difference(*(each.said for each in second)))
-
-
-def _vocabulary(lines: Iterable[str]) -> set[str]:
-    return {word for line in lines for word in words.key(line).split()} - {"player"}

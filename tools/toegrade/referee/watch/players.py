@@ -17,6 +17,7 @@ _MARK_WORDS = {
 }
 _NUMBERED = re.compile(r"player\d")
 _GIVEN = {name.lower(): mark for name, mark in zip(words.NAMES, MARKS)}
+_BY_CUSTOM = {**_GIVEN, "player1": "X", "player2": "O"}
 
 
 class Players(NamedTuple):
@@ -24,7 +25,7 @@ class Players(NamedTuple):
     others: dict[str, str]  # other words that only one player's prompt has: "Red", or just "ok"
     confirmed: dict[
         str, str
-    ]  # those of both kinds that board or prompts bear out, and neither belies
+    ]  # those of both kinds that board or prompts bear out, and nothing belies
     labels: tuple[str, ...]  # a letter for each player, in reports
 
 
@@ -35,17 +36,14 @@ def learn(driver: Driver) -> Players:
         marks = {}
     prompted = _by_prompts(driver)
     confirmed = {**prompted, **marks}
-    names = {**_GIVEN, "player1": "X", "player2": "O"}
+    names = dict(_BY_CUSTOM)
     for letter, each in _MARK_WORDS.items():
         names.update(dict.fromkeys(each.split(), confirmed.get(letter, letter.upper())))
-    if "player0" in confirmed:
-        del names["player2"]
     sure = {w for w in confirmed if w in {**names, **marks} or _NUMBERED.match(w)}
     names.update({word: confirmed[word] for word in sure})
     others = {word: mark for word, mark in confirmed.items() if word not in sure}
-    undisputed = {
-        word: mark for word, mark in confirmed.items() if prompted.get(word, mark) == mark
-    }
+    sources = (_BY_CUSTOM, prompted)
+    undisputed = {w: m for w, m in confirmed.items() if all(s.get(w, m) == m for s in sources)}
     return Players(names, others, undisputed, _labels(driver, confirmed))
 
 

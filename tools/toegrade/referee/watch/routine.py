@@ -54,11 +54,11 @@ class Routine:
         above = [] if prompt else [line for line in lines if words.gist(line)][-1:]
         return prompt in self._prompts and not self.new(above)
 
-    def has_picture(self, lines: Sequence[str]) -> bool:
-        """Whether something is drawn that is no board, and that no ordinary turn has."""
-        strips = self._driver.layout.strips if self._driver.layout else ()
+    def picture(self, lines: Sequence[str]) -> list[str]:
+        """What is drawn that is no board, and that no ordinary turn has."""
+        layout = self._driver.layout
         fresh = (line for line in prompts.wordless(lines) if line not in self._lines)
-        return sum(not any(strip.holds(line) for strip in strips) for line in fresh) >= 3
+        return [line for line in fresh if layout and not any(s.holds(line) for s in layout.strips)]
 
     def goes_back(self, line: str, then: list[str], now: list[str]) -> bool:
         """Whether this line of a move is met by an earlier prompt, and not by the next one."""

@@ -169,6 +169,7 @@ class Slipper:
         text = screen.plain(self._run(slip, typed).printed[-1])
         prompt = self.watcher.routine.prompt(text.split("\n"))
         pauses = list(self._pauses(slip, text))
+        asked_for = {"", *pauses[0], *self._driver.between(slip.turn - 1)}
         forms = self._forms(slip)
         known = self._learnt.get(prompt)
         if known and (outcome := self._resumed(slip, typed, known)):
@@ -180,8 +181,7 @@ class Slipper:
                     return retry, self._refused(slip, retry, outcome)
             # A further line could hand a lost turn back, so that is ruled out before each.
             sight = self._on_the_retry(slip, (*typed, *pause), text)
-            # A digit that we guessed at may itself have been played, so its mark proves nothing.
-            if sight and not (sight.fault is Fault.ACCEPTED and "".join(pause).isdigit()):
+            if sight and asked_for.issuperset(pause):  # no fault rests on a guessed key
                 return None, sight
         self._dead_ends[prompt] += 1
         return None, self._later(slip, (*typed, *pauses[0]))
