@@ -112,3 +112,10 @@ def test_a_pin_of_the_opening_alone_keeps_the_move_syntax_that_is_discovered(tmp
     result = judged(tmp_path, {"opening": ("swordfish", "{size}")}, OPEN=opening, ASK=move)
     assert lost(result, ROWS) == set()
     assert "one cell number from 0" in result.understood
+
+
+def test_nine_numbered_cells_are_not_said_to_go_on_as_letters(tmp_path):
+    ask = 'printf("A number, not a letter: "); scanf("%d", &choice); choice--;'
+    place = "row = choice < 0 ? -1 : choice / n; col = choice % n;"
+    result = judged(tmp_path, OPEN="n = 3;", ASK=ask + place)
+    assert "one cell number from 1;" in result.understood

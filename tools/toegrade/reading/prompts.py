@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from ..game.rules import Rules
 from . import vocabulary as known
 from .words import NAMES, gist, tokens
 
@@ -163,17 +164,17 @@ def _question_hints(text: str, name: str, mark: str) -> Iterator[tuple[str, floa
         yield "", 1
 
 
-def syntaxes(text: str, two_prompts: bool, falls: bool) -> dict[float, list[Lines]]:
+def syntaxes(text: str, two_prompts: bool, rules: Rules) -> dict[float, list[Lines]]:
     """Ways to type a move, in groups by cost. Which axis comes first is settled later."""
     letters = 0 if _LETTERS.search(text[-_READ:]) else 2.2
-    if falls:
+    if rules.gravity:
         return {0.1: [("{column}",)], letters: [("{COLUMN_LETTER}",), ("{column_letter}",)]}
     apart: list[Lines] = [("{row}", "{column}")]
     together: list[Lines] = [("{row} {column}",)]
     cell: list[Lines] = [("{cell}",)]
     plain = apart + together + cell if two_prompts else together + cell + apart
     plain.append(("{row},{column}",))  # last, since a stray comma may cause a loop
-    lettered: list[Lines] = [("{cell_digit}",), ("{CELL_DIGIT}",)]
+    lettered: list[Lines] = [("{cell_digit}",), ("{CELL_DIGIT}",)] if len(rules.cells) > 9 else []
     for letter in ("{ROW_LETTER}", "{row_letter}"):
         pairs = [(letter, "{column}"), ("{column}", letter)]
         lettered += [*pairs, *((gap.join(pair),) for pair in pairs for gap in ("", " ", ","))]

@@ -187,7 +187,7 @@ class Search:
             found[0] = [replace(known.dialect, arguments=driver.dialect.arguments, opening=opening)]
             if self.syntax:
                 return found
-        groups = prompts.syntaxes(text, asks_twice(driver), self.rules.gravity)
+        groups = prompts.syntaxes(text, asks_twice(driver), self.rules)
         if only := self.pinned.get("move", self.syntax):
             groups = {0.1: [only]}
         for price, moves in groups.items():

@@ -78,7 +78,7 @@ def answers_late(search: Search) -> Stuck | None:
 def _guesses(driver: Driver) -> list[Driver]:
     """A driver for each of the likeliest ways to type a move at this prompt."""
     text = screen.plain(driver.start().printed[-1])
-    groups = prompts.syntaxes(text, asks_twice(driver), driver.rules.gravity)
+    groups = prompts.syntaxes(text, asks_twice(driver), driver.rules)
     return [_with(driver, move=move) for move in groups[min(groups)]]
 
 
