@@ -74,9 +74,13 @@ def tokens(text: str) -> list[str]:
 
 @functools.lru_cache(maxsize=8192)
 def gist(line: str) -> str:
-    """A line without what varies from turn to turn. A line of a board has no gist."""
+    """A line without what varies from turn to turn. A line of a board has no gist.
+
+    A score such as "X wins: 0" keeps a "#", to be told from the verdict "X wins".
+    """
     masked = _MASKED.sub("@ ", "".join(" " if c.isdigit() else c for c in normal(line)))
     found = re.findall(r"[^\W_]{2,}|[\u3040-\ud7a3]|@", masked)
+    found += ["#"] if _is_count(_words(normal(line)), {}) else []
     return " ".join(found) if set(found) - {"@"} else ""
 
 

@@ -14,6 +14,7 @@ from typing import Any
 
 from ..cases import Script
 from ..game import games
+from ..game.board import Board
 from ..game.rules import Rulebook, Rules
 from ..reading import prompts, screen
 from ..result import Advice, Check, Milestone
@@ -224,12 +225,11 @@ class Referee:
             )
             blamed = [] if unread else [each.on(row) for each in faults[:1]]
             charges += own or blamed or self._stopped(untried, [row])
-        # A free cell that is refused as a first move shows a range test that is too tight.
-        refused = [trial for trial in sound[0].all if trial.fault is Fault.REFUSED]
-        if refused and sound[0].attempt(refused[0].outcome.moves[-1:]).fault is Fault.REFUSED:
-            charges += [
-                each.on(probes.OFF, 0.25) for each in faults if each.check.id.endswith("/refused")
-            ]
+        # An end of the board that is refused as a first move shows a range test that is too tight.
+        refused = [each for each in faults if each.check.id.endswith("/refused")]
+        first, *_, last = Board.empty(sound[0].rules).playable()
+        if refused and Fault.REFUSED in (sound[0].attempt((end,)).fault for end in (first, last)):
+            charges += [each.on(probes.OFF, 0.25) for each in refused]
         return tried
 
     def _board_row(self, sound: list[Trials], blocker: Charge | None) -> list[Charge]:

@@ -153,7 +153,7 @@ class Endings:
 
     def _sights(self, outcome: Outcome) -> frozenset[str]:
         """All that an ending shows beyond the board and an ordinary turn."""
-        return frozenset((*outcome.said, *self._watcher.routine.picture(outcome.view)))
+        return frozenset((*outcome.said, *self._watcher.routine.unseen(outcome.view)))
 
     def _says_nothing(self, outcome: Outcome) -> bool:
         """Whether the ending has nothing of its own, beyond a farewell to no one player."""

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 
 from ...game import games
 from ...game.composer import Moves
-from ...reading import prompts, screen, words
+from ...reading import screen, words
 from ..driver import Driver
 
 
@@ -18,7 +18,7 @@ class Routine:
     def __init__(self, driver: Driver) -> None:
         self._driver = driver
         self._gists = {""}
-        self._lines: set[str] = set()
+        self._keys = {""}
         self._prompts: set[str] = set()
         self._replies: dict[str, list[list[str]]] = defaultdict(list)  # to each line of a move
         self._signs = set("0123456789 \txoXO")  # the characters of lines that have no words
@@ -54,10 +54,10 @@ class Routine:
         above = [] if prompt else [line for line in lines if words.gist(line)][-1:]
         return prompt in self._prompts and not self.new(above)
 
-    def picture(self, lines: Sequence[str]) -> list[str]:
-        """What is drawn that is no board, and that no ordinary turn has."""
+    def unseen(self, lines: Sequence[str]) -> list[str]:
+        """Lines that are no board and that no ordinary turn has, however like one of its own."""
         layout = self._driver.layout
-        fresh = (line for line in prompts.wordless(lines) if line not in self._lines)
+        fresh = (line for line in lines if words.key(line) not in self._keys)
         return [line for line in fresh if layout and not any(s.holds(line) for s in layout.strips)]
 
     def goes_back(self, line: str, then: list[str], now: list[str]) -> bool:
@@ -73,7 +73,7 @@ class Routine:
         return gist not in self._gists if gist else not self._signs.issuperset(phrase)
 
     def _learn(self, lines: list[str]) -> None:
-        self._lines.update(lines)
+        self._keys.update(map(words.key, lines))
         for phrase in {*lines, *(each for line in lines for each in self._driver.phrases(line))}:
             self._gists.add(words.gist(phrase))
             self._signs.update("" if words.gist(phrase) else phrase)
