@@ -94,6 +94,8 @@ class Layout:
 
     def without_rows(self, line: str) -> list[str]:
         """The parts of `line` that lie around any row of the board that its words run into."""
+        if any(strip.is_all_of(line) for strip in self.strips):
+            return []
         return self._any_row.sub("\n", line).split("\n")
 
     def _mark_meanings(self) -> dict[str, str]:

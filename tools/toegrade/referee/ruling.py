@@ -70,9 +70,8 @@ class Referee:
             driver = sizes.discover(self._search)
             if not driver or (not is_settled(driver) and stuck.answers_late(self._search)):
                 return self._unplayable()
-            if rungs.is_too_large(driver):
-                cause = f"plays on a board larger than {driver.rules.name}, the most that we follow"
-                why = Stuck(cause, driver.start(), False)
+            if cause := self._unfollowed(driver):
+                why = Stuck(cause, driver.play(games.quiet(driver.rules)[:2]).run, False)
                 return self._ruling(self._stopped(why, rows(self._book)))
             return self._play(driver)
         except OutOfTime as late:
@@ -96,6 +95,15 @@ class Referee:
             sized = sizes.at_size(found, rules, self._search)
             return sized if isinstance(sized, Driver) else None
         return found
+
+    def _unfollowed(self, driver: Driver) -> str:
+        """Why the board that we found may not be the program's whole board, if it may not."""
+        if rungs.is_too_large(driver):
+            return f"plays on a board larger than {driver.rules.name}, the most that we follow"
+        partial = driver.layout and not driver.layout.complete
+        if partial and polish.rests_on_a_guess(driver, self._search):
+            return "could be played only in part, with answers that we had to guess"
+        return ""
 
     def _unplayable(self) -> Ruling:
         why = stuck.diagnose(self._search)

@@ -107,9 +107,7 @@ def _reaches(trials: Trials, control: Outcome, turn: int) -> bool:
     if turn >= len(control.moves) or control.misdrawn or control.state is State.REFUSED:
         return False
     if trials.driver.layout:
-        later = range(turn, len(control.moves) - 1)
-        shown = control.drawn or any(at not in control.undrawn for at in later)
-        return shown or control.state is State.OVER
+        return control.is_seen_from(turn)
     return control.state is State.OVER and bool(control.board.winners())
 
 
@@ -209,7 +207,7 @@ def _moments(trials: Trials, thorough: bool) -> Iterator[tuple[Outcome, int, int
 
 
 def _bad_cells(trials: Trials, row: str, before: Board, good: Cell) -> list[Cell]:
-    """Entries that `row` is about. Taken cells in line with the good move are preferred."""
+    """Entries that `row` is about. Preferred are the opponent's cells in the good move's row."""
     rules = trials.rules
     if row == OFF:  # past the end only, since a number before the first may be a command
         cells = (_off_board(trials, good, side, by) for side in (1, 3) for by in (1, 2))
@@ -217,4 +215,5 @@ def _bad_cells(trials: Trials, row: str, before: Board, good: Cell) -> list[Cell
     taken = [cell for cell in rules.cells if before[cell] != EMPTY]
     if rules.gravity:
         return [cell for cell in taken if cell.row == 0]
-    return [cell for cell in taken if cell.row == good.row] or taken
+    theirs = [cell for cell in taken if before[cell] != MARKS[len(taken) % 2]]
+    return [cell for cell in theirs if cell.row == good.row] or theirs

@@ -240,6 +240,8 @@ class Slipper:
             return False
         if not control.board.finished and control.drawn and not outcome.drawn:
             return False
+        if self._driver.layout and not outcome.is_seen_from(turn):
+            return False
         return control.state is State.OPEN or self._endings.read(outcome) == self._endings.read(
             control
         )

@@ -44,6 +44,12 @@ class Outcome:
     misdrawn: tuple[int, ...]  # turns that show a board which the game has never had
     claims: tuple[tuple[int, str], ...]  # (turn, words) of talk of a win before anyone had won
 
+    def is_seen_from(self, turn: int) -> bool:
+        """Whether the right board is shown on this turn or a later one, or the game ends."""
+        earlier = range(turn, len(self.moves) - 1)
+        ended = self.state is State.OVER or self.board.finished
+        return self.drawn or ended or any(at not in self.undrawn for at in earlier)
+
 
 class _Turn(NamedTuple):
     lines: list[str]
