@@ -155,6 +155,7 @@ def _question_hints(text: str, name: str, mark: str) -> Iterator[tuple[str, floa
         (known.RUN, "{run}", 0.1),
         (known.SIZE, "{size}", 0.2),
         (known.SIZE, "{columns}", 0.5),
+        (known.PLAYER, name, 0.9),
         (known.MARK, mark, 1 if is_lower else 0.3),
         (known.MARK, mark.lower(), 0.3 if is_lower else 1),
     ):

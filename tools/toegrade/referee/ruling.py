@@ -97,11 +97,10 @@ class Referee:
         return found
 
     def _unfollowed(self, driver: Driver) -> str:
-        """Why the board that we found may not be the program's whole board, if it may not."""
+        """Why the game that we found may not be the program's own, if it may not."""
         if rungs.is_too_large(driver):
             return f"plays on a board larger than {driver.rules.name}, the most that we follow"
-        partial = driver.layout and not driver.layout.complete
-        if partial and polish.rests_on_a_guess(driver, self._search):
+        if polish.rests_on_a_guess(driver, self._search):
             return "could be played only in part, with answers that we had to guess"
         return ""
 
@@ -269,13 +268,8 @@ class Referee:
         """Points are only proposed where a run may mislead, or where it needs arguments."""
         failed = any(each.check.status == "fail" for each in charges)
         keys = driver.play(games.quiet(driver.rules)[:2]).run.keys
-        doubt = ""
-        if failed and polish.rests_on_a_guess(driver, self._search):
-            doubt = "we had to guess some of our answers"
-        elif failed and not driver.dialect.arguments and not driver.program.repeats(keys):
-            doubt = "it does not play the same way twice"
-        if doubt:
-            note = f" But {doubt}, so a person must confirm this."
+        if failed and not driver.dialect.arguments and not driver.program.repeats(keys):
+            note = " But it does not play the same way twice, so a person must confirm this."
             charges = [
                 _proposed(each, note) if each.check.status == "fail" else each for each in charges
             ]

@@ -231,7 +231,8 @@ def _with_turns(driver: Driver, pinned: Keys | None) -> Driver:
     """The driver with the second mark, and with what is typed between moves."""
     assert driver.layout
     last = driver.dialect.opening[-1:]
-    usual: list[Keys] = [(), ("",), ("{player}",), ("{mark}",), last, ("", ""), ("y",), ("n",)]
+    whose: list[Keys] = [("{player}",), ("{mark}",), ("{mark_letter}",)]
+    usual: list[Keys] = [(), ("",), *whose, last, ("", ""), ("y",), ("n",)]
     betweens = [pinned] if pinned is not None else dict.fromkeys([*usual, ("1",), ("", *last)])
     best, best_rank = driver, (False, 0)
     for between in betweens:
