@@ -47,13 +47,14 @@ def _layouts(
     found = {cell: differences(blank, view) for cell, view in views.items()}
     votes = Counter(mark for spots in found.values() for mark in {spot.mark for spot in spots})
     for mark in sorted(votes, key=lambda mark: (-votes[mark], not mark.isalpha(), mark))[:3]:
-        places = _places({cell: [s for s in found[cell] if s.mark == mark] for cell in found})
-        # A lone place among words is the prompt, which names the same player after a refusal.
+        marked = {cell: [s for s in found[cell] if s.mark == mark] for cell in found}
+        places = _places(marked)
+        # A lone place among words is no cell, but a prompt or a remark that names the mark.
         crowd = Counter(spot.line for spot in places.values())
         lone = {
             line for line, count in crowd.items() if count == 1 and WORD.search(blank[line] or "")
         }
-        places = {cell: spot for cell, spot in places.items() if spot.line not in lone}
+        places = _places({c: [s for s in marked[c] if s.line not in lone] for c in marked})
         if len(places) >= _FEWEST_CELLS:
             yield Layout(rules, blank, places, (mark,))
 

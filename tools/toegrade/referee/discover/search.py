@@ -187,7 +187,7 @@ class Search:
             found[0] = [replace(known.dialect, arguments=driver.dialect.arguments, opening=opening)]
             if self.syntax:
                 return found
-        groups = prompts.syntaxes(text, asks_twice(driver), self.rules)
+        groups = prompts.syntaxes(text, bool(_half_a_move(driver)), self.rules)
         if only := self.pinned.get("move", self.syntax):
             groups = {0.1: [only]}
         for price, moves in groups.items():
@@ -219,11 +219,15 @@ def _likely_settings(costs: dict[str, float]) -> dict[str, float]:
 
 def asks_twice(driver: Driver) -> bool:
     """Whether one number gets a new prompt and no board, as when the column is asked separately."""
+    asked = prompts.last_line(screen.plain(driver.start().printed[-1]))
+    return prompts.last_line(_half_a_move(driver)) not in ("", asked)
+
+
+def _half_a_move(driver: Driver) -> str:
+    """What one number is answered with, if that holds no board and the program waits for more."""
     half = driver.type([*driver.opening, "1"])
     reply = screen.plain(half.printed[-1]).strip()
-    asked = prompts.last_line(screen.plain(driver.start().printed[-1]))
-    is_new = prompts.last_line(reply) not in ("", asked)
-    return half.waiting and is_new and not prompts.has_grid(reply)
+    return reply if half.waiting and not prompts.has_grid(reply) else ""
 
 
 def _opens_with_a_move(driver: Driver) -> bool:

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from ...game import games
 from ...game.composer import Moves
-from ...reading import screen, words
+from ...reading import prompts, screen, words
 from ...result import Check
 from ..watch.trials import Fault, Trials
 from ..watch.watcher import State
@@ -112,14 +112,15 @@ class _Row:
     def _hidden_cells(self) -> Moves:
         """The shortest game that plays a cell with no place. A refused cell is not hidden."""
         layout = self._driver.layout
+        assert layout
         for trial in sorted(self._trials.all, key=lambda trial: len(trial.moves)):
             moves = trial.outcome.moves
-            turn = next(
-                (at for at, c in enumerate(moves) if layout and c not in layout.spots), None
-            )
+            turn = next((at for at, c in enumerate(moves) if c not in layout.spots), None)
             if turn is not None and trial.fault not in (Fault.REFUSED, Fault.MISPLACED):
                 outcome = self._watcher.watch(moves[: turn + 1])
-                if outcome.state is State.OPEN and outcome.drawn:
+                before = self._watcher.watch(moves[:turn]).view if turn else layout.blank
+                unchanged = prompts.wordless(filter(None, before)) == prompts.wordless(outcome.view)
+                if outcome.state is State.OPEN and outcome.drawn and unchanged:
                     return outcome.moves
         return ()
 

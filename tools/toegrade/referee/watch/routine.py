@@ -24,7 +24,7 @@ class Routine:
         self._signs = set("0123456789 \txoXO")  # the characters of lines that have no words
         self._signs.update(*(driver.layout.marks if driver.layout else ()))
         self._new: dict[str, tuple[str, ...]] = {}
-        self._last_phrase: dict[str, str] = {}
+        self._worded: dict[str, str] = {}  # each line's gist, less any row of the board
         self._learn(screen.of_steps(driver.start().printed).split("\n"))
         self._prompts.add(self.prompt(screen.plain(driver.start().printed[-1]).split("\n")))
         quiet = games.quiet(driver.rules)
@@ -42,17 +42,16 @@ class Routine:
         return found
 
     def prompt(self, lines: list[str]) -> str:
-        """The gist of the last line that is not blank."""
-        last = next((line for line in reversed(lines) if line.strip()), "")
-        if last not in self._last_phrase:
-            self._last_phrase[last] = words.gist(" ".join(self._driver.phrases(last)))
-        return self._last_phrase[last]
+        """The gist of the last line that has one: a bare "> " may stand under the question."""
+        for line in reversed(lines):
+            if line not in self._worded:
+                self._worded[line] = words.gist(" ".join(self._driver.phrases(line)))
+            if self._worded[line]:
+                return self._worded[line]
+        return ""
 
     def asks_for_move(self, lines: list[str]) -> bool:
-        """A bare "> " asks for one only under the usual words."""
-        prompt = self.prompt(lines)
-        above = [] if prompt else [line for line in lines if words.gist(line)][-1:]
-        return prompt in self._prompts and not self.new(above)
+        return self.prompt(lines) in self._prompts
 
     def unseen(self, lines: Sequence[str]) -> list[str]:
         """Lines that are no board and that no ordinary turn has, however like one of its own."""

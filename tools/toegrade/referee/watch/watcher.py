@@ -132,11 +132,13 @@ class Watcher:
         asks = self.routine.asks_for_move(turn.lines)
         if placed and asks and not turn.said and not game.ended_in(at):
             return State.OPEN
+        if game.ended_in(at) and game.run.broke:
+            return State.BROKE
         verdict = words.is_verdict(turn.said)
         if not placed and not verdict and self._refusals & set(map(words.gist, turn.said)):
             return State.REFUSED
         if game.ended_in(at):
-            return State.BROKE if game.run.broke else State.OVER
+            return State.OVER
         if verdict and not asks and self.driver.board(moves[: at + 1]).finished:
             return State.OVER
         tested = self._by_another_move(moves[: at + 1], moves[at + 1 :], detour, turn, placed)
