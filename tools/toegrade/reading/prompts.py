@@ -132,6 +132,8 @@ def names_shape(text: str, shape: str) -> bool:
 
 
 def _menu_hints(text: str, shape: str) -> Iterator[tuple[str, float]]:
+    if names_shape(text[-_READ:], shape):  # in case the menu is misread
+        yield "{size}", 1
     for key, label in _menu(text):
         if known.DETOUR.found_in(label):
             yield key, 4

@@ -16,7 +16,7 @@ from .polish import polish
 from .search import Search
 from .stuck import Stuck
 
-ARGUMENTS = (("{size}",), NAMES)
+ARGUMENTS = (("{size}",), NAMES, ("{rows}", "{columns}"))
 _BUDGET = 150  # runs, to look for a game that only a larger size has
 
 
