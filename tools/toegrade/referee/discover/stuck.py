@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...game import games
+from ...game.board import Board
 from ...game.rules import Cell
 from ...reading import prompts, screen, words
 from ...sandbox.run import Run
@@ -144,6 +145,7 @@ def _at_the_first_move(driver: Driver) -> Stuck:
         run = runs[0]
         certain = wants_move or all(each.state == "signalled" for each in runs)
         certain = certain and not _may_reject_our_syntax(run, text)
+        certain = certain and (run.broke or not _draws_some_move(guesses[0]))
         when = "once a move is typed" if wants_move else "before it shows a move"
         cause, step = f"{does(run)} {when}", ""
         if not run.broke:
@@ -153,6 +155,13 @@ def _at_the_first_move(driver: Driver) -> Stuck:
     if runs[0].waiting and _takes_numbers(guesses[0]) and (idle := _idle(guesses[0])):
         return idle._replace(expected=expected)
     return Stuck(_NO_SYNTAX, runs[0], False)
+
+
+def _draws_some_move(driver: Driver) -> bool:
+    """Whether two first moves bring different boards."""
+    replies = (driver.play([cell]).lines(0) for cell in Board.empty(driver.rules).playable())
+    drawn = {"\n".join(prompts.wordless(lines)) for lines in replies}
+    return len(drawn) > 1 and any(map(prompts.has_grid, drawn))
 
 
 def _may_reject_our_syntax(run: Run, prompt: str) -> bool:

@@ -78,6 +78,8 @@ def cause(trials: Trials, failed: list[Trial], search: bool = False) -> str:
     if search and not trials.driver.program.loops:
         played += map(trials.attempt, _more_games(trials, ends))
     ends += [trial.outcome for trial in played if trial.fault is fault and trial not in failed]
+    if fault is Fault.PLAYS_ON and not all(trials.endings.read(end).win for end in ends):
+        return f"plays on after {_which_wins(trials, ends, played)}"
     if fault in _ON_A_WIN:
         return _ON_A_WIN[fault].format(_which_wins(trials, ends, played))
     if fault is Fault.BROKE and all(end.board.winners() for end in ends):

@@ -224,8 +224,8 @@ def _scope(failed: list[Tried], passed: list[Tried], hedge: str) -> str:
         values, others = list(dict.fromkeys(map(feature, failed))), set(map(feature, passed))
         if all(values) and not others.intersection(values):
             return ", " + form.format(listing(values, "or"))
-    first = min(each.finding.slip.turn for each in failed)
-    if first > max(each.finding.slip.turn for each in passed):
+    first, *later = sorted({each.finding.slip.turn for each in failed})
+    if later and first > max(each.finding.slip.turn for each in passed):
         return f", from move {first + 1} on"
     return hedge
 

@@ -141,7 +141,7 @@ class Trials:
         board, reading = outcome.board, self.endings.read(outcome)
         if len(free := board.free()) == 1:  # it may play the forced last move itself
             forced = board.put(free[0], MARKS[len(outcome.moves) % 2])
-            if self._announces(outcome, truth(forced)) and self.driver.shows(outcome.view, forced):
+            if self._announces(outcome, truth(forced)):
                 return None
         if outcome.run.waiting and not reading.verdict and not self.endings.is_familiar(outcome):
             return Fault.UNCLEAR  # it may not be over at all
