@@ -7,7 +7,7 @@ from dataclasses import replace
 from ...game import games
 from ...game.rules import Rules
 from ...reading import prompts, screen
-from ...reading.words import gist
+from ...reading.words import gist, without_echo
 from ..driver import Driver
 
 
@@ -37,7 +37,7 @@ def screens(known: Driver, other: Driver) -> list[str]:
     for moves in (games.proofs(known.rules)[0], games.longest(known.rules)):
         run = other.type([*other.opening, *known.keys(moves)[len(known.opening) :]])
         lines = screen.of_steps(run.printed[len(other.opening) + 1 :]).split("\n")
-        shown += [run.state, *(gist(line) or line for line in lines)]
+        shown += [run.state, *(gist(line) or without_echo(line) for line in lines)]
     return shown
 
 

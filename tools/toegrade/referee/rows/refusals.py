@@ -116,7 +116,7 @@ def charge(row: str, tried: Sequence[Tried], name: str) -> list[Charge]:
 def _without_commands(tried: list[Tried]) -> list[Tried]:
     """A number off the board may be a key that quits or pauses, which is no fault.
 
-    It is one if the screen offers it, or if it is 0 or -1 and no entry past the end is treated so.
+    It is one if the screen offers it, or if it is too low and no entry past the end is treated so.
     """
 
     def is_command(each: Tried) -> bool:
@@ -130,13 +130,12 @@ def _without_commands(tried: list[Tried]) -> list[Tried]:
             prompt = screen.plain(driver.play(each.finding.slip.control.moves[:1]).run.printed[-1])
             return fault is not Fault.ACCEPTED and prompts.offers(number, prompt)
         number = driver.dialect.base - each.miss.by
-        if number not in (0, -1):
-            return False
         alike = (t for t in tried if t.row == OFF and min(t.finding.slip.bad[-1]) >= 0)
         alone = fault in (Fault.QUITS, Fault.UNCLEAR) and all(
             t.finding.fault is not fault for t in alike
         )
-        return alone or prompts.offers(number, screen.of_steps(driver.start().printed))
+        opening = screen.of_steps(driver.start().printed)
+        return alone or (number in (0, -1) and prompts.offers(number, opening))
 
     return [each for each in tried if not is_command(each)]
 
