@@ -28,7 +28,9 @@ def next_known(known: Driver, other: Driver) -> int | None:
 
 
 def plays_alike(known: Driver, other: Driver) -> bool:
-    return screens(known, known) == screens(known, other)
+    """Whether another size changes no more than a number, as it does if it is taken for a mark."""
+    before, after = (list(map(without_echo, screens(known, each))) for each in (known, other))
+    return before == after
 
 
 def screens(known: Driver, other: Driver) -> list[str]:
@@ -37,7 +39,7 @@ def screens(known: Driver, other: Driver) -> list[str]:
     for moves in (games.proofs(known.rules)[0], games.longest(known.rules)):
         run = other.type([*other.opening, *known.keys(moves)[len(known.opening) :]])
         lines = screen.of_steps(run.printed[len(other.opening) + 1 :]).split("\n")
-        shown += [run.state, *(gist(line) or without_echo(line) for line in lines)]
+        shown += [run.state, *(gist(line) or line for line in lines)]
     return shown
 
 
