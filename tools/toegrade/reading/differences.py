@@ -22,14 +22,6 @@ _SHIFTS = (-1, 1, -2, 2, -3, 3)  # for a screen with fewer lines at one end and 
 
 def learn(rules: Rules, views: Mapping[Cell, View]) -> Layout | None:
     """The layout that places the most cells, given the screen after each possible first move."""
-    layout, lengths = _learn(rules, views), set(map(len, views.values()))
-    if layout or len(lengths) == 1:
-        return layout
-    # Some screens may have stray lines above the board.
-    return _learn(rules, {cell: view[-min(lengths) :] for cell, view in views.items()})
-
-
-def _learn(rules: Rules, views: Mapping[Cell, View]) -> Layout | None:
     layouts: list[Layout] = []
     # Moves that were refused, or that ended the game, give screens of another length.
     for length, count in Counter(map(len, views.values())).most_common():

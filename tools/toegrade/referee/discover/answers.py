@@ -7,7 +7,7 @@ from dataclasses import replace
 from ...game import games
 from ...game.rules import Rules
 from ...reading import prompts, screen
-from ...reading.words import gist, without_echo
+from ...reading.words import gist
 from ..driver import Driver
 
 
@@ -28,9 +28,10 @@ def next_known(known: Driver, other: Driver) -> int | None:
 
 
 def plays_alike(known: Driver, other: Driver) -> bool:
-    """Whether another size changes no more than a number, as it does if it is taken for a mark."""
-    before, after = (list(map(without_echo, screens(known, each))) for each in (known, other))
-    return before == after
+    """Whether another size leaves the game as it was, or at least the board as high."""
+    if known.layout and known.layout.complete and _height(known) == _height(other):
+        return True
+    return screens(known, known) == screens(known, other)
 
 
 def screens(known: Driver, other: Driver) -> list[str]:
@@ -58,7 +59,12 @@ def guessed(driver: Driver) -> list[int]:
 
 def _sets_the_size(driver: Driver) -> bool:
     """Whether one more makes the first move's screen grow."""
-    rules, first = driver.rules, games.quiet(driver.rules)[:1]
+    rules = driver.rules
     larger = replace(driver, rules=Rules(rules.rows + 1, rules.columns + 1, rules.run, False))
-    before, after = (len(prompts.wordless(each.play(first).view(0))) for each in (driver, larger))
-    return driver.dialect.opening.count("{size}") == 1 and after > before
+    return driver.dialect.opening.count("{size}") == 1 and _height(larger) > _height(driver)
+
+
+def _height(driver: Driver) -> int:
+    """How many lines a first move brings."""
+    game = driver.play(games.quiet(driver.rules)[:1])
+    return sum(bool(line.strip()) for line in game.lines(0)) if game.spans else 0

@@ -189,9 +189,9 @@ def _is_answered(run: Run) -> bool:
     return not run.waiting or bool(run.printed[-1].strip())
 
 
-def _reply(driver: Driver, cell: Cell) -> frozenset[str]:
-    """The lines that a first move brings, however often: a screen may be drawn for every key."""
-    return frozenset(map(words.without_echo, driver.play([cell]).lines(0))) - {""}
+def _reply(driver: Driver, *moves: Cell) -> frozenset[str]:
+    """The lines that the last move brings, however often: a screen may be drawn for every key."""
+    return frozenset(map(words.without_echo, driver.play(moves).lines(-1))) - {""}
 
 
 def _shows_the_move_before(driver: Driver) -> bool:
@@ -219,8 +219,8 @@ def _takes_numbers(driver: Driver) -> bool:
 
 def _idle(driver: Driver) -> Stuck | None:
     """The finding for a program that answers alike whichever cell is typed."""
-    first = games.quiet(driver.rules)[0]
-    if len({_reply(driver, cell) for cell in games.quiet(driver.rules)[:3]}) > 1:
+    first, *others = games.quiet(driver.rules)[:3]
+    if len({_reply(driver, cell) for cell in (first, *others)}) > 1:
         return None
     one, two = (driver.play(moves).run for moves in games.proofs(driver.rules)[:2])
     if not _is_answered(driver.play([first]).run) and one.printed[:6] != two.printed[:6]:
@@ -235,5 +235,7 @@ def _idle(driver: Driver) -> Stuck | None:
     if said and prompts.last_line(reply) == prompts.last_line(start):
         quoted = shorten(said[0], 60)
         return Stuck(f'answers "{quoted}" for an empty cell, and asks again', run, True)
+    if len({_reply(driver, first, cell) for cell in others}) > 1:  # it may show later moves
+        return None
     step = "Next, put the mark on the board, and show it."
     return Stuck("reads a move, but never shows it on a board", run, True, next_step=step)
