@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...game import games
 from ...game.board import Board
-from ...game.rules import Cell
+from ...game.rules import Cell, Rules
 from ...reading import prompts, screen, words
 from ...sandbox.run import Run
 from ...support.text import shorten
@@ -91,13 +91,15 @@ def _in_the_opening(driver: Driver, draws: bool) -> Stuck:
     run, expected = driver.start(), "it asks for a move"
     if not run.keys and not draws and _heeds_arguments(driver):
         return Stuck("ends at once, and may need arguments", run, False)
-    certain = not run.keys or draws or _no_answer_helps(driver)
+    larger = replace(driver, rules=Rules(driver.rules.rows + 1, driver.rules.columns + 1, 3, False))
+    is_sized = draws and larger.start().output != run.output  # so our answer was the right kind
+    certain = not run.keys or is_sized or _no_answer_helps(driver)
     if run.broke:
         when = "before the first move" if run.keys else "before reading anything"
         verb = "loops for ever" if run.state == "cpu" else does(run)
         return Stuck(f"{verb} {when}", run, certain, expected)
     if draws:
-        return Stuck("draws the board and exits", run, True, expected, "Next, read a move.")
+        return Stuck("draws the board and exits", run, certain, expected, "Next, read a move.")
     if not run.keys:
         step = "Next, ask for input, and draw the board."
         return Stuck("exits without reading anything", run, True, expected, step)
