@@ -14,7 +14,9 @@ Lines = tuple[str, ...]
 HINTED = 0.5
 _READ = 2000  # characters at the end of a screen that may hold its question
 
-_YES_NO = re.compile(r"\b([a-z]) ?/ ?n\b|\by\s*(or|,|\|)\s*\W?n\b|\byes\b.*\bno\b|\(y\)", re.I)
+_YES_NO = re.compile(
+    r"\b([a-z])(?: \w\w+){0,4} ?/ ?n\b|\by\s*(or|,|\|)\s*\W?n\b|\byes\b.*\bno\b|\(y\)", re.I
+)
 _LETTERS = re.compile(r"\b([a-e][1-5]|[1-5][a-e]|a\W+b\W+c|a ?- ?[c-g])\b|letter", re.I)
 _OPTION = re.compile(
     r"""(?:^|[\s(\[<'"]) ([0-9a-zA-Z])                               # the key
