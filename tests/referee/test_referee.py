@@ -66,7 +66,7 @@ def test_a_game_that_our_guessed_answer_spoils_loses_nothing_for_certain(tmp_pat
     players = 'printf("Hur? "); scanf("%d", &choice); choice = choice == 22 ? 2 : 3;'
     source = flexible(OPEN=SIZE + players).replace('"XO"', '"XOZ"')
     result = grade({"toe.c": source.replace("who = !who", "who = (who + 1) % choice")}, tmp_path)
-    assert lost(result, ROWS) == {"board?", "size-4?", "size-5?", "win-detection?"}
+    assert lost(result, ROWS) == {f"{row}?" for row in ROWS}
 
 
 def test_a_pinned_dialect_settles_what_discovery_cannot(tmp_path):
