@@ -58,9 +58,8 @@ class Strip:
     def is_all_of(self, line: str) -> bool:
         """Whether `line` is this strip with its own label, and nothing more."""
         start, end = self.spots[0].start, self.spots[-1].end
-        return line[:start] + line[end:] == self.empty[:start] + self.empty[end:] and self.holds(
-            line
-        )
+        same_label = line[:start] + line[end:] == self.empty[:start] + self.empty[end:]
+        return same_label and self.holds(line)
 
     def _cells(self, match: re.Match[str] | None) -> tuple[str, ...] | None:
         return tuple(map(_content, match.groups(), self._was)) if match else None

@@ -78,9 +78,10 @@ def gist(line: str) -> str:
 
     A score such as "X wins: 0" keeps a "#", to be told from the verdict "X wins".
     """
-    masked = _MASKED.sub("@ ", "".join(" " if c.isdigit() else c for c in normal(line)))
+    text = normal(line)
+    masked = _MASKED.sub("@ ", "".join(" " if c.isdigit() else c for c in text))
     found = re.findall(r"[^\W_]{2,}|[\u3040-\ud7a3]|@", masked)
-    found += ["#"] if _is_count(_words(normal(line)), {}) else []
+    found += ["#"] if _is_count(_words(text), {}) else []
     return " ".join(found) if set(found) - {"@"} else ""
 
 

@@ -104,6 +104,11 @@ class Driver:
     def start(self) -> Run:
         return self.type(self.opening)
 
+    @functools.cached_property
+    def opening_text(self) -> str:
+        """All that is printed before the first move."""
+        return screen.of_steps(self.start().printed)
+
     def play(self, moves: Sequence[Cell], detour: Detour | None = None, then: Keys = ()) -> Game:
         """Type a game. The keys in `then` count as part of its last turn."""
         keys, spans = self._script(moves, detour, then)

@@ -15,7 +15,7 @@ from ...sandbox.run import Run
 from ..dialect import Keys
 from ..driver import Driver, Lens
 
-LARGEST = 12  # side of a board that nobody asked for
+_LARGEST = 12  # side of a board that nobody asked for
 
 
 class PlaysItself(Exception):
@@ -138,7 +138,7 @@ def _whole_board(driver: Driver, book: Rulebook, may_shrink: bool) -> Driver | N
 
     def on(side: int) -> Driver | None:
         rules = book.on(side, side)
-        fits = rules.run <= side <= LARGEST and side >= 3
+        fits = rules.run <= side <= _LARGEST and side >= 3
         return _with_cells(replace(driver, dialect=literal, rules=rules)) if fits else None
 
     if may_shrink and seen and seen.layout and len(seen.layout.spots) < len(driver.rules.cells):
@@ -155,7 +155,7 @@ def _whole_board(driver: Driver, book: Rulebook, may_shrink: bool) -> Driver | N
 
 
 def is_too_large(driver: Driver) -> bool:
-    return driver.rules.rows == LARGEST and _goes_on(driver)
+    return driver.rules.rows == _LARGEST and _goes_on(driver)
 
 
 def _goes_on(driver: Driver) -> bool:

@@ -227,7 +227,7 @@ def _idle(driver: Driver) -> Stuck | None:
     one, two = (driver.play(moves).run for moves in games.proofs(driver.rules)[:2])
     if not _is_answered(driver.play([first]).run) and one.printed[:6] != two.printed[:6]:
         return None
-    run, start = driver.play([first]).run, screen.of_steps(driver.start().printed)
+    run, start = driver.play([first]).run, driver.opening_text
     reply = screen.plain(run.printed[-1])
     asked, then = (words.gist(prompts.last_line(text)) for text in (start, reply))
     if then and then != asked:  # a further question, which may stand between a move and its board

@@ -134,8 +134,7 @@ def _without_commands(tried: list[Tried]) -> list[Tried]:
         alone = fault in (Fault.QUITS, Fault.UNCLEAR) and all(
             t.finding.fault is not fault for t in alike
         )
-        opening = screen.of_steps(driver.start().printed)
-        return alone or (number in (0, -1) and prompts.offers(number, opening))
+        return alone or (number in (0, -1) and prompts.offers(number, driver.opening_text))
 
     return [each for each in tried if not is_command(each)]
 

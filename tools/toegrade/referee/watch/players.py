@@ -23,9 +23,7 @@ _BY_CUSTOM = {**_GIVEN, "player1": "X", "player2": "O"}
 class Players(NamedTuple):
     names: dict[str, str]  # marks, numbers and the names that we gave
     others: dict[str, str]  # other words that only one player's prompt has: "Red", or just "ok"
-    confirmed: dict[
-        str, str
-    ]  # those of both kinds that board or prompts bear out, and nothing belies
+    confirmed: dict[str, str]  # those of both that board or prompts bear out, and nothing belies
     labels: tuple[str, ...]  # a letter for each player, in reports
 
 

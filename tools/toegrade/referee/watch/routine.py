@@ -25,7 +25,7 @@ class Routine:
         self._signs.update(*(driver.layout.marks if driver.layout else ()))
         self._new: dict[str, tuple[str, ...]] = {}
         self._worded: dict[str, str] = {}  # each line's gist, less any row of the board
-        self._learn(screen.of_steps(driver.start().printed).split("\n"))
+        self._learn(driver.opening_text.split("\n"))
         self._prompts.add(self.prompt(screen.plain(driver.start().printed[-1]).split("\n")))
         quiet = games.quiet(driver.rules)
         for moves in (quiet, games.longest(driver.rules)) if driver.layout else (quiet[:5],):

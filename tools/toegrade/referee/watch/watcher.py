@@ -63,6 +63,7 @@ class Watcher:
         self.driver = driver
         self.routine = Routine(driver)
         self.players = players.learn(driver)
+        self._opening_gists = set(map(words.gist, driver.opening_text.split("\n")))
         self._claims: dict[str, list[str]] = {}
         self._refusals = self._learn_refusals()
 
@@ -170,10 +171,9 @@ class Watcher:
 
     def _routine_verdicts(self, lines: list[str]) -> tuple[str, ...]:
         """Lines that name a winner though ordinary turns have them too, if the opening has not."""
-        opening = set(map(words.gist, screen.of_steps(self.driver.start().printed).split("\n")))
         readings = ((line, words.read([line], self.players.names)) for line in lines)
         named = (line.strip() for line, reading in readings if reading.winners and reading.plain)
-        return tuple(line for line in named if words.gist(line) not in opening)
+        return tuple(line for line in named if words.gist(line) not in self._opening_gists)
 
     def _after_a_pause(self, run: Run, said: tuple[str, ...]) -> tuple[Run, tuple[str, ...]]:
         """The run with its verdict, if that comes only after Enter."""
